@@ -1,0 +1,1 @@
+"""Labels, places, corrections, counts and topics, and the model behind them."""

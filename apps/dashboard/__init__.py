@@ -1,0 +1,1 @@
+"""What people see: the filter, the API, the page, signals and the review queue."""

@@ -1,0 +1,1 @@
+"""Provinces, regencies, and the names that point to them."""

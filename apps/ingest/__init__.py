@@ -1,0 +1,1 @@
+"""Monitors, outlets and headlines, and the ways headlines arrive."""

@@ -1,0 +1,1 @@
+"""The project: settings, the command line, the embedded database and the supervisor."""
