@@ -43,7 +43,7 @@ LARGE_CITY = 200_000
 # About a kilometre, which is a pixel when the map is zoomed in five times.
 DECIMALS = 2
 # Square degrees. A point of coast that cuts off less than this is dropped, except on small islands.
-SLIGHT_BEND = 0.0004
+SLIGHT_BEND = 0.0012
 
 Point = tuple[float, float]
 Ring = list[Point]
@@ -138,7 +138,7 @@ def compact(ring: Ring, borders: set[Point], *, outer: bool) -> Ring:
 
     Points on a border all stay, so no gap opens between neighbours. A ring left with no area is empty.
     """
-    slight = min(SLIGHT_BEND, abs(area(ring)) / 100)
+    slight = min(SLIGHT_BEND, abs(area(ring)) / 40)
     kept = ring[:1]
     for point, following in pairwise(ring[1:]):
         if point in borders or abs(area([kept[-1], point, following, kept[-1]])) > slight:
