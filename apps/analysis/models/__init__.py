@@ -1,0 +1,19 @@
+from apps.analysis.models.counts import NATION, Count, Fact
+from apps.analysis.models.labels import SENTIMENT, Correction, Embedding, Label, LabelSet, Sentiment
+from apps.analysis.models.places import Basis, Entity, Placement, ProvinceTag
+
+__all__ = [
+    "NATION",
+    "SENTIMENT",
+    "Basis",
+    "Correction",
+    "Count",
+    "Embedding",
+    "Entity",
+    "Fact",
+    "Label",
+    "LabelSet",
+    "Placement",
+    "ProvinceTag",
+    "Sentiment",
+]

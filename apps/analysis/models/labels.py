@@ -1,0 +1,86 @@
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext_lazy as _
+
+from apps.ingest.models import Headline, Monitor
+
+SENTIMENT = "sentiment"
+
+
+class Sentiment(models.TextChoices):
+    NEGATIVE = "negative", _("negative")
+    NEUTRAL = "neutral", _("neutral")
+    POSITIVE = "positive", _("positive")
+
+
+class LabelSet(models.Model):
+    """A question asked of headlines. Sentiment is asked in every monitor, the others in those named."""
+
+    slug = models.SlugField(_("slug"), primary_key=True)
+    name = models.CharField(_("name"), max_length=100)
+    labels = ArrayField(models.SlugField(), verbose_name=_("labels"))
+    multi = models.BooleanField(_("several labels to a text"), default=False)
+    monitors = models.ManyToManyField(Monitor, related_name="label_sets", verbose_name=_("monitors"))
+
+    class Meta:
+        verbose_name = _("label set")
+        verbose_name_plural = _("label sets")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Label(models.Model):
+    """A headline's answer to a label set. The model's and staff's are kept apart, and staff's wins."""
+
+    headline = models.ForeignKey(Headline, models.CASCADE, related_name="labels", db_index=False)
+    set = models.ForeignKey(LabelSet, models.CASCADE, related_name="answers", db_index=False)
+    model_values = ArrayField(models.SlugField(), null=True)
+    confidence = models.FloatField(_("confidence"), null=True)
+    version = models.CharField(_("model version"), max_length=64, blank=True)
+    staff_values = ArrayField(models.SlugField(), null=True)
+    values = models.GeneratedField(
+        expression=Coalesce("staff_values", "model_values"),
+        output_field=ArrayField(models.SlugField(), null=True),
+        db_persist=True,
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["headline", "set"], name="label_once"),
+            models.CheckConstraint(condition=models.Q(confidence__range=(0, 1)), name="label_confidence"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.set_id}: {', '.join(self.values or [])}"
+
+
+class Embedding(models.Model):
+    """The encoder's unit vector for a headline, times 127, as int8."""
+
+    headline = models.OneToOneField(Headline, models.CASCADE, primary_key=True)
+    encoder = models.CharField(max_length=64)
+    vector = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.encoder
+
+
+class Correction(models.Model):
+    """One change by staff. `before` and `after` are staff's own word, or null where the model's stands."""
+
+    headline = models.ForeignKey(Headline, models.CASCADE, related_name="corrections")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, verbose_name=_("user"))
+    field = models.CharField(_("field"), max_length=80)
+    before = models.JSONField(_("before"), null=True)
+    after = models.JSONField(_("after"), null=True)
+    at = models.DateTimeField(_("time"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("correction")
+        verbose_name_plural = _("corrections")
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.before} → {self.after}"

@@ -1,0 +1,95 @@
+from typing import Self
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db import models
+from django.db.models.functions import Greatest
+from django.utils.translation import gettext_lazy as _
+
+from apps.ingest.events import work_left
+from apps.ingest.models.media import Media
+from apps.ingest.models.monitor import Monitor
+
+
+class Todo(models.IntegerChoices):
+    """What analysis still owes a headline. Labelling includes recounting."""
+
+    FAILED = -1, _("could not be labelled")
+    NOTHING = 0, _("nothing")
+    RECOUNT = 1, _("count again")
+    LABEL = 2, _("label")
+
+
+class HeadlineQuerySet(models.QuerySet["Headline"]):
+    def pending(self) -> Self:
+        return self.filter(todo__gt=Todo.NOTHING)
+
+    def visible_to(self, user: User | AnonymousUser) -> Self:
+        seen = Membership.objects.filter(monitor__in=Monitor.objects.visible_to(user))
+        return self.filter(models.Exists(seen.filter(headline=models.OuterRef("pk"))))
+
+    def mark(self, todo: Todo) -> int:
+        """Leave work for analysis, without cancelling any that is already owed."""
+        marked = self.update(todo=Greatest("todo", todo.value))
+        if marked:
+            work_left.send(Headline)
+        return marked
+
+
+class Headline(models.Model):
+    title = models.TextField(_("title"))
+    url = models.URLField("URL", max_length=2000, blank=True)
+    media = models.ForeignKey(Media, models.SET_NULL, null=True, blank=True, verbose_name=_("outlet"))
+    published_on = models.DateField(_("day"), null=True, blank=True, help_text=_("In Jakarta time."))
+    language = models.CharField(_("language"), max_length=3, default="id")
+    story = models.BigIntegerField(editable=False, help_text="Shared by the copies of a wire story.")
+    file_only = models.BooleanField(default=False, editable=False, help_text="Known only from a file.")
+    todo = models.SmallIntegerField(_("waiting for"), choices=Todo, default=Todo.LABEL, editable=False)
+    merged_into = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        editable=False,
+        related_name="repeats",
+        help_text="Set on a repeat, which analysis deletes once its corrections have moved over.",
+    )
+    monitors = models.ManyToManyField(Monitor, through="Membership", related_name="headlines")
+
+    objects = HeadlineQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("headline")
+        verbose_name_plural = _("headlines")
+        constraints = [models.CheckConstraint(condition=~models.Q(title=""), name="headline_has_title")]
+        indexes = [
+            # The workers' claim, and the size of the backlog.
+            models.Index(fields=["id"], condition=models.Q(todo__gt=0), name="headline_pending"),
+            # The copies of a story.
+            models.Index(fields=["story"], name="headline_story"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class HeadlineKey(models.Model):
+    """One of the ways to recognise a headline when it arrives again."""
+
+    hash = models.UUIDField(primary_key=True)
+    headline = models.ForeignKey(Headline, models.CASCADE, related_name="keys")
+
+    def __str__(self) -> str:
+        return self.hash.hex
+
+
+class Membership(models.Model):
+    monitor = models.ForeignKey(
+        Monitor, models.CASCADE, related_name="memberships", verbose_name=_("monitor")
+    )
+    headline = models.ForeignKey(Headline, models.CASCADE, related_name="memberships", db_index=False)
+    off_topic = models.BooleanField(_("off-topic"), db_default=False, default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["headline", "monitor"], name="membership_once")]
+
+    def __str__(self) -> str:
+        return str(self.monitor)

@@ -1,0 +1,79 @@
+from typing import Self
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from apps.geo.models import Province
+
+SAMPLE = "sample"
+
+
+class MonitorQuerySet(models.QuerySet["Monitor"]):
+    def visible_to(self, user: User | AnonymousUser) -> Self:
+        return self if user.has_perm("ingest.view_monitor") else self.filter(public=True)
+
+    def real(self) -> Self:
+        return self.exclude(slug=SAMPLE)
+
+
+class Monitor(models.Model):
+    """A subject to follow."""
+
+    name = models.CharField(_("name"), max_length=100)
+    slug = models.SlugField(_("slug"), unique=True)
+    public = models.BooleanField(_("public"), default=False, help_text=_("Anyone can see its headlines."))
+    keywords = models.TextField(_("keywords"), blank=True, help_text=_("One to a line."))
+    exclusions = models.TextField(_("exclusions"), blank=True, help_text=_("One to a line."))
+    edition = models.CharField(_("Google News edition"), max_length=10, default="ID:id")
+    interval = models.PositiveIntegerField(
+        _("minutes between collections"), null=True, blank=True, default=60, help_text=_("Empty for never.")
+    )
+    watched_names = models.TextField(_("names to watch"), blank=True, help_text=_("One to a line."))
+    home_province = models.ForeignKey(
+        Province, models.PROTECT, null=True, blank=True, verbose_name=_("home province")
+    )
+    collected_at = models.DateTimeField(_("last collection"), null=True, editable=False)
+
+    objects = MonitorQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name = _("monitor")
+        verbose_name_plural = _("monitors")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def invented(self) -> bool:
+        return self.slug == SAMPLE
+
+    @property
+    def language(self) -> str:
+        return self.edition.partition(":")[2]
+
+
+class Coverage(models.Model):
+    """How much of a monitor's day one source gave. A day with no row was not collected."""
+
+    class Source(models.TextChoices):
+        GOOGLE = "google", "Google News"
+        FEEDS = "feeds", _("feeds")
+        FILE = "file", _("file")
+
+    class Status(models.TextChoices):
+        COMPLETE = "complete", _("complete")
+        INCOMPLETE = "incomplete", _("incomplete")
+        MISSED = "missed", _("missed")
+
+    monitor = models.ForeignKey(Monitor, models.CASCADE, related_name="coverage", db_index=False)
+    source = models.CharField(_("source"), max_length=10, choices=Source)
+    day = models.DateField(_("day"))
+    status = models.CharField(_("status"), max_length=10, choices=Status)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["monitor", "day", "source"], name="coverage_once")]
+
+    def __str__(self) -> str:
+        return f"{self.day} {self.source}: {self.status}"
