@@ -1,0 +1,62 @@
+"""Labels and places headlines: the model finds the names, and the resolver says where they are."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from apps.analysis.model import Answer, Model
+from apps.analysis.model.words import MAX_CHARACTERS
+from apps.geo.resolver import Location, Placement, Resolver
+from newsmonitor.errors import UserError
+
+ENGINES = ["model"]
+
+
+class Labelled(NamedTuple):
+    title: str
+    answers: dict[str, Answer]
+    placement: Placement
+    vector: np.ndarray
+
+
+class Labeller:
+    def __init__(
+        self,
+        engine: str = "model",
+        model_path: str | Path | None = None,
+        taught: Mapping[str, Location | None] | None = None,
+        threads: int | None = None,
+    ) -> None:
+        if engine not in ENGINES:
+            raise UserError(f"There is no engine '{engine}'. Choose from: {', '.join(ENGINES)}.")
+        self.model = Model.load(model_path, threads)
+        self.resolver = Resolver(taught or {})
+        self.version = self.model.version
+        self.encoder = self.model.encoder
+
+    def label(self, titles: Sequence[str]) -> list[Labelled]:
+        return [
+            Labelled(title, answers, self.resolver.place(title[:MAX_CHARACTERS], spans), vector)
+            for title, (answers, spans, vector) in zip(titles, self.model.predict(titles), strict=True)
+        ]
+
+    def record(self, labelled: Labelled) -> dict[str, Any]:
+        """What `label` prints, which is also a row that `train` and `evaluate` read."""
+        title, answers, placement, _ = labelled
+        record: dict[str, Any] = {"title": title}
+        for each in self.model.sets:
+            values = answers[each.slug].values
+            record[each.slug] = values if each.multi else values[0]
+        record["provinces"] = placement.provinces
+        record["foreign"] = placement.foreign
+        record["entities"] = [
+            {"start": mention.start, "end": mention.end, "kind": mention.kind}
+            | {"text": title[mention.start : mention.end]}
+            | ({"province": mention.province} if mention.province else {})
+            | ({"regency": mention.regency} if mention.regency else {})
+            for mention in placement.mentions
+        ]
+        record["confidence"] = {slug: answer.confidence for slug, answer in answers.items()}
+        return record

@@ -1,0 +1,1 @@
+"""Trains and exports models. Nothing here needs Django; all but `examples` needs the `train` extra."""
