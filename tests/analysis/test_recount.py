@@ -51,7 +51,7 @@ def test_staff_provinces_replace_the_models_and_keep_them_on_record():
 
 def test_an_off_topic_headline_leaves_only_that_monitors_counts():
     row = make.labelled(monitors=["dengue", "measles"])
-    correct([row.pk], None, {"off_topic": ["dengue"]})
+    correct([row.pk], None, {"off_topic:dengue": ["yes"]})
     assert counts(monitor__slug="dengue") == {}
     assert counts(monitor__slug="measles") == {"ID": 1}
 

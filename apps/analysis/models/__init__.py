@@ -1,10 +1,11 @@
 from apps.analysis.models.counts import NATION, Count, Fact
-from apps.analysis.models.labels import SENTIMENT, Correction, Embedding, Label, LabelSet, Sentiment
+from apps.analysis.models.labels import SENTIMENT, Audit, Correction, Embedding, Label, LabelSet, Sentiment
 from apps.analysis.models.places import Basis, Entity, Placement, ProvinceTag
 
 __all__ = [
     "NATION",
     "SENTIMENT",
+    "Audit",
     "Basis",
     "Correction",
     "Count",

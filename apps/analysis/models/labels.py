@@ -1,7 +1,12 @@
+import uuid
+from typing import Self
+
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.ingest.models import Headline, Monitor
@@ -15,6 +20,16 @@ class Sentiment(models.TextChoices):
     POSITIVE = "positive", _("positive")
 
 
+class LabelSetQuerySet(models.QuerySet["LabelSet"]):
+    def asked_in(self, monitors: models.QuerySet[Monitor] | list[Monitor]) -> Self:
+        """Sentiment comes first."""
+        asked = self.filter(models.Q(slug=SENTIMENT) | models.Q(monitors__in=monitors)).distinct()
+        return asked.order_by(models.Case(models.When(slug=SENTIMENT, then=0)), "multi", "name")
+
+    def visible_to(self, user: User | AnonymousUser) -> Self:
+        return self.asked_in(Monitor.objects.visible_to(user))
+
+
 class LabelSet(models.Model):
     """A question asked of headlines. Sentiment is asked in every monitor, the others in those named."""
 
@@ -24,12 +39,19 @@ class LabelSet(models.Model):
     multi = models.BooleanField(_("several labels to a text"), default=False)
     monitors = models.ManyToManyField(Monitor, related_name="label_sets", verbose_name=_("monitors"))
 
+    objects = LabelSetQuerySet.as_manager()
+
     class Meta:
         verbose_name = _("label set")
         verbose_name_plural = _("label sets")
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def choices(self) -> list[tuple[str, str]]:
+        """Each label, with its name in the reader's language where there is one."""
+        return [(label, gettext(label)) for label in self.labels]
 
 
 class Label(models.Model):
@@ -52,6 +74,18 @@ class Label(models.Model):
             models.UniqueConstraint(fields=["headline", "set"], name="label_once"),
             models.CheckConstraint(condition=models.Q(confidence__range=(0, 1)), name="label_confidence"),
         ]
+        indexes = [
+            # The review queue, least confident first.
+            models.Index(
+                fields=["set", "confidence"], condition=models.Q(staff_values=None), name="label_doubtful"
+            ),
+            # What staff have labelled: few rows among many.
+            models.Index(
+                fields=["set", "headline"],
+                condition=models.Q(staff_values__isnull=False),
+                name="label_by_staff",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.set_id}: {', '.join(self.values or [])}"
@@ -71,12 +105,25 @@ class Embedding(models.Model):
 class Correction(models.Model):
     """One change by staff. `before` and `after` are staff's own word, or null where the model's stands."""
 
-    headline = models.ForeignKey(Headline, models.CASCADE, related_name="corrections")
+    class Via(models.TextChoices):
+        ADMIN = "admin", _("form")
+        BULK = "bulk", _("bulk action")
+        QUEUE = "queue", _("review queue")
+        API = "api", "API"
+        REVERT = "revert", _("revert")
+
+    headline = models.ForeignKey(
+        Headline, models.CASCADE, related_name="corrections", verbose_name=_("headline")
+    )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, verbose_name=_("user"))
     field = models.CharField(_("field"), max_length=80)
     before = models.JSONField(_("before"), null=True)
     after = models.JSONField(_("after"), null=True)
     at = models.DateTimeField(_("time"), auto_now_add=True)
+    via = models.CharField(_("made by"), max_length=6, choices=Via, default=Via.ADMIN)
+    batch = models.UUIDField(
+        _("edit"), default=uuid.uuid4, db_index=True, help_text="Shared by changes that were made at once."
+    )
 
     class Meta:
         verbose_name = _("correction")
@@ -84,3 +131,19 @@ class Correction(models.Model):
 
     def __str__(self) -> str:
         return f"{self.field}: {self.before} → {self.after}"
+
+
+class Audit(models.Model):
+    """A headline drawn at random to score the model on. Never fit a model on staff's answer to it."""
+
+    monitor = models.ForeignKey(Monitor, models.CASCADE, related_name="+", db_index=False)
+    set = models.ForeignKey(LabelSet, models.CASCADE, related_name="+", db_index=False)
+    headline = models.ForeignKey(Headline, models.CASCADE, related_name="audits")
+
+    class Meta:
+        verbose_name = _("audited headline")
+        verbose_name_plural = _("audited headlines")
+        constraints = [models.UniqueConstraint(fields=["monitor", "set", "headline"], name="audit_once")]
+
+    def __str__(self) -> str:
+        return f"{self.set_id}: {self.headline_id}"

@@ -5,6 +5,8 @@ from django.utils.translation import gettext_lazy as _
 from apps.geo.models import Province, Regency
 from apps.ingest.models import Headline
 
+UNRESOLVED = models.Q(kind="PLACE", province=None, foreign=False)
+
 
 class Entity(models.Model):
     """A name in a headline's title."""
@@ -18,7 +20,7 @@ class Entity(models.Model):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     kind = models.CharField(_("kind"), max_length=12, choices=Kind)
-    name = models.CharField(_("name"), max_length=200, help_text=_("As it is looked up."))
+    name = models.CharField(_("name"), max_length=200, db_collation="C", help_text=_("As it is looked up."))
     province = models.ForeignKey(
         Province, models.PROTECT, null=True, db_index=False, verbose_name=_("province")
     )
@@ -34,8 +36,12 @@ class Entity(models.Model):
             models.UniqueConstraint(fields=["headline", "start"], name="entity_once"),
             models.CheckConstraint(condition=models.Q(start__lt=models.F("end")), name="entity_has_length"),
         ]
-        # The headlines to place again when a name is taught.
-        indexes = [models.Index(fields=["name"], name="entity_name")]
+        indexes = [
+            # The headlines to place again when a name is taught, and the admin's search.
+            models.Index(fields=["name"], name="entity_name"),
+            # The names that are worth teaching.
+            models.Index(fields=["name", "headline"], condition=UNRESOLVED, name="entity_unresolved"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -86,6 +92,12 @@ class ProvinceTag(models.Model):
                 | models.Q(basis__in=["staff", "outlet"], entity=None),
                 name="tag_named_by_entity",
             ),
+        ]
+        # The admin's filters for staff's own tags, which are few among many.
+        indexes = [
+            models.Index(
+                fields=["id"], condition=models.Q(removed=True) | models.Q(basis="staff"), name="tag_by_staff"
+            )
         ]
 
     def __str__(self) -> str:

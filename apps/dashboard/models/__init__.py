@@ -1,0 +1,3 @@
+from apps.dashboard.models.claim import Claim
+
+__all__ = ["Claim"]

@@ -1,0 +1,26 @@
+"""The staff groups. Managing monitors, sources and accounts is left to superusers."""
+
+from django.contrib.auth.models import Group, Permission
+from django.db.models import Value
+from django.db.models.functions import Concat
+
+VIEWER = [
+    "ingest.view_monitor",  # Reads private monitors, everywhere.
+    "ingest.view_headline",
+    "ingest.view_media",
+    "geo.view_place",
+]
+CURATOR = [
+    *VIEWER,
+    "ingest.change_headline",  # Corrects labels and provinces, everywhere.
+    "geo.add_place",
+    "geo.change_place",
+    "geo.delete_place",
+]
+
+
+def seed(**kwargs: object) -> None:
+    permissions = Permission.objects.alias(label=Concat("content_type__app_label", Value("."), "codename"))
+    for name, granted in {"Viewer": VIEWER, "Curator": CURATOR}.items():
+        group, _created = Group.objects.get_or_create(name=name)
+        group.permissions.add(*permissions.filter(label__in=granted))
