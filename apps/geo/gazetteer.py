@@ -2,13 +2,13 @@
 
 import csv
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from apps.geo.spelling import fold
+from apps.geo.spelling import fold, folded
 
 DATA = Path(__file__).parent / "data"
 
@@ -46,6 +46,7 @@ class Sort(Enum):
     ABROAD = auto()
     FOREIGN_CITY = auto()  # known only from a long list, so often also a word or a person
     LOOKALIKE = auto()  # holds a place's name and is none: nasi padang, Bali United
+    SETTLED = auto()  # decided for one title, by staff or by the name next to it
 
 
 class Entry(NamedTuple):
@@ -53,6 +54,14 @@ class Entry(NamedTuple):
 
     sort: Sort
     locations: tuple[Location, ...] = ()
+
+
+def common(options: Sequence[Location]) -> Location | None:
+    """As much as all the options agree on."""
+    if len(set(options)) == 1:
+        return options[0]
+    provinces = {at.province for at in options}
+    return Location(provinces.pop()) if len(provinces) == 1 else None
 
 
 def read(name: str) -> Iterator[list[str]]:
@@ -145,6 +154,15 @@ def names() -> dict[str, Entry]:
 def homonyms() -> frozenset[str]:
     """Names that are also words, people or brands, so that seeing one proves nothing."""
     return frozenset(fold(name) for (name,) in read("written/homonyms.csv"))
+
+
+@cache
+def hints() -> dict[str, list[tuple[Location, frozenset[str]]]]:
+    """For a name with two well-known meanings: the less usual one, and the words that point to it."""
+    found: dict[str, list[tuple[Location, frozenset[str]]]] = {}
+    for name, where, words in read("written/hints.csv"):
+        found.setdefault(fold(name), []).append((locations(where)[0], folded(words)))
+    return found
 
 
 @cache

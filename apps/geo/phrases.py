@@ -10,7 +10,7 @@ from apps.geo.spelling import WORD, fold_word
 
 LONGEST_NAME = 5  # words
 
-_INSIDE_NAME = re.compile(r"[\w\s.'\u2019\-\u2013]*")
+_INSIDE_NAME = re.compile(r"[\w\s.\-\u2013]*")
 _DASH = re.compile(r"[\-\u2013\u2014]")
 # Keys have no spaces, so "ke diri" would read as Kediri.
 _PREPOSITIONS = frozenset({"di", "ke", "se"})
@@ -57,9 +57,13 @@ class Words:
             return ""
         return self.title[self.ends[position - 1] : self.starts[position]].strip()
 
-    def joined(self, position: int) -> str:
+    def before(self, position: int) -> str:
         """The word before this one, unless punctuation parts them."""
         return "" if self.gap(position) else self.at(position - 1)
+
+    def is_doubled(self, position: int) -> bool:
+        """Whether a word is the second half of a doubled one, as in "buru-buru"."""
+        return self.gap(position) == "-" and self.at(position) == self.at(position - 1)
 
     def is_route(self, first: int, last: int) -> bool:
         """Whether a dash stands before any word from `first` to `last`, as in "Tol Solo-Ngawi"."""

@@ -1,0 +1,152 @@
+"""Square the tagger's spans with the gazetteer, and find what each could stand for."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from apps.geo import cues, gazetteer
+from apps.geo.gazetteer import Entry, Location, Sort
+from apps.geo.phrases import Phrase, Words
+
+PLACE, PERSON, ORGANISATION = "PLACE", "PERSON", "ORGANISATION"
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+@dataclass(slots=True)
+class Name:
+    """A span on its way to being a mention. `first` and `last` count words, as in a slice."""
+
+    span: Span
+    first: int
+    last: int
+    key: str = ""  # of the part that was recognised
+    entry: Entry | None = None
+    location: Location | None = None
+
+    @property
+    def sort(self) -> Sort | None:
+        return self.entry.sort if self.entry else None
+
+
+def read(words: Words, spans: Iterable[Span]) -> list[Name]:
+    """The names of a title, in order and without overlaps."""
+    names: list[Name] = []
+    for start, end, kind in sorted(spans):
+        if not names or start >= names[-1].span.end:
+            names.append(Name(Span(start, end, kind), *words.within(start, end)))
+    phrases = words.find(gazetteer.names())
+    for phrase in phrases:
+        _mend(words, names, phrase)
+    for name in names:
+        if not name.entry and name.span.kind != PERSON and name.first < name.last:
+            inner = [phrase for phrase in phrases if name.first <= phrase.first and phrase.last <= name.last]
+            name.key, name.entry = _interpret(words, name, inner)
+        if name.entry and _is_brand(words, name):
+            name.entry = Entry(Sort.LOOKALIKE)
+    return names
+
+
+def _mend(words: Words, names: list[Name], phrase: Phrase) -> None:
+    """Give a known name to the spans inside it. If it is clearly a place, it replaces them, or is added."""
+    first, last, key, entry = phrase
+    touched = [name for name in names if name.first < last and first < name.last]
+    if any(name.first < first or name.last > last for name in touched):
+        return
+    kinds = {name.span.kind for name in touched}
+    exact = len(touched) == 1 and (touched[0].first, touched[0].last) == (first, last)
+    if (
+        (exact and PLACE in kinds)
+        or entry.sort is Sort.LOOKALIKE
+        or (entry.sort is Sort.INSTITUTION and kinds - {PERSON})
+    ):
+        for name in touched:
+            name.key, name.entry = key, entry
+    elif _is_clear(words, phrase, kinds):
+        start = min([words.starts[first], *(name.span.start for name in touched)])
+        end = max([words.ends[last - 1], *(name.span.end for name in touched)])
+        kind = ORGANISATION if entry.sort is Sort.INSTITUTION else PLACE
+        names[:] = [name for name in names if name not in touched]
+        names.append(Name(Span(start, end, kind), first, last, key, entry))
+        names.sort(key=lambda name: name.span)
+
+
+def _is_clear(words: Words, phrase: Phrase, kinds: set[str]) -> bool:
+    """Whether a known name is a place, although the tagger marked it as `kinds`, in part or not at all."""
+    before, sort = words.before(phrase.first), phrase.entry.sort
+    if sort is Sort.FOREIGN_CITY or before in cues.NAMESAKES or before in cues.BRANDS:
+        return False
+    if PLACE in kinds:
+        return True
+    if phrase.key in gazetteer.homonyms():
+        return sort is Sort.AREA and before in cues.OFFICES and not words.is_doubled(phrase.last)
+    if sort is Sort.DISTRICT or (kinds and sort is not Sort.INSTITUTION):
+        return before in cues.OFFICES or (sort is not Sort.DISTRICT and before in cues.POINTERS)
+    return sort is not Sort.WIDE
+
+
+def _is_brand(words: Words, name: Name) -> bool:
+    return words.before(name.first) in cues.BRANDS or words.at(name.last) in cues.CLUB_ENDINGS
+
+
+def _interpret(words: Words, name: Name, inner: Sequence[Phrase]) -> tuple[str, Entry | None]:
+    """Make what we can of a span that is not itself a known name, from the known names inside it."""
+    keys = words.keys[name.first : name.last]
+    if name.span.kind == ORGANISATION and (keys[0] not in cues.LOCAL_BODIES or len(keys) == 1):
+        # "BEM UI" and "PLN Tanjung Jati" are somewhere; "Bank Jatim" and "Persib Bandung" are not.
+        inner = [
+            p
+            for p in inner
+            if p.entry.sort is Sort.INSTITUTION
+            or (p.entry.sort is Sort.LANDMARK and p.first > name.first and keys[0] not in cues.BRANDS)
+        ]
+    elif keys[0] in cues.NAMESAKES and keys[1:2] != ["raya"]:
+        inner = [p for p in inner if p.first > name.first + 1 or p.entry.sort is Sort.LANDMARK]
+    elif found := _core(keys):
+        return found
+
+    known = [phrase for phrase in inner if _is_telling(phrase, name)]
+    if not known:
+        return "", None
+    if words.is_route(known[0].last, known[-1].first):
+        shared = set.intersection(*({at.province for at in phrase.entry.locations} for phrase in known))
+        return "", Entry(Sort.DISTRICT, tuple(map(Location, sorted(shared)))) if shared else Entry(Sort.WIDE)
+    best = max(known, key=lambda phrase: (phrase.entry.sort not in (Sort.DISTRICT, Sort.WIDE), phrase.first))
+    return best.key, best.entry
+
+
+def _is_telling(phrase: Phrase, name: Name) -> bool:
+    """Whether a known name says where a longer one is: "Pasar Ikan Lamongan" does, "Puncak Jokowi" not."""
+    sort, at_end = phrase.entry.sort, phrase.last == name.last
+    if phrase.key in gazetteer.homonyms():
+        return at_end and sort in (Sort.AREA, Sort.ABROAD) and phrase.key not in cues.COMMON_IN_NAMES
+    return sort is not Sort.FOREIGN_CITY and (at_end or sort is not Sort.DISTRICT)
+
+
+def _core(keys: list[str]) -> tuple[str, Entry] | None:
+    """Drop generic words until a name is left: "Pasar Kota Wonogiri" is in Wonogiri."""
+    dropped: list[str] = []
+    while keys:
+        key = "".join(keys)
+        entry = gazetteer.names().get(key)
+        if dropped and dropped[-1] in cues.VILLAGES and (not entry or entry.sort is not Sort.LANDMARK):
+            return (key, entry) if (entry := gazetteer.village(key)) else None
+        if dropped and dropped[-1] in cues.DISTRICTS and key in gazetteer.districts():
+            return key, gazetteer.districts()[key]
+        # A market or a school is too often named after something other than the one village so called.
+        if not entry and all(word in cues.VILLAGE_SIZED for word in dropped):
+            entry = gazetteer.village(key)
+        if entry and not (dropped and key in gazetteer.homonyms() and entry.sort is not Sort.AREA):
+            return key, entry
+        if keys[0] in cues.GENERIC or keys[0].isdigit():
+            dropped.append(keys[0])
+            keys = keys[1:]
+        elif keys[-1] in cues.QUARTERS or keys[-1].isdigit():
+            keys = keys[:-1]
+        else:
+            break
+    return None
