@@ -1,12 +1,16 @@
-from typing import Self
+from typing import Any, Self
 
 from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from apps.geo.models import Province
 
 SAMPLE = "sample"
+# The fields that decide which news a monitor gets.
+SEARCH = ("keywords", "exclusions", "edition", "home_province_id")
 
 
 class MonitorQuerySet(models.QuerySet["Monitor"]):
@@ -15,6 +19,10 @@ class MonitorQuerySet(models.QuerySet["Monitor"]):
 
     def real(self) -> Self:
         return self.exclude(slug=SAMPLE)
+
+    def collecting(self) -> Self:
+        """Those that take news from Google and the feeds, and not only from files."""
+        return self.real().exclude(keywords="")
 
 
 class Monitor(models.Model):
@@ -33,7 +41,16 @@ class Monitor(models.Model):
     home_province = models.ForeignKey(
         Province, models.PROTECT, null=True, blank=True, verbose_name=_("home province")
     )
+
+    keyword_changes = ArrayField(
+        models.DateTimeField(), default=list, editable=False, help_text="When any of SEARCH changed."
+    )
+    round_at = models.DateTimeField(null=True, editable=False, help_text="When new days were last asked for.")
     collected_at = models.DateTimeField(_("last collection"), null=True, editable=False)
+    failure = models.TextField(
+        _("last failure"), blank=True, editable=False, help_text="Empty after a success."
+    )
+    retry_at = models.DateTimeField(_("next try"), null=True, editable=False)
 
     objects = MonitorQuerySet.as_manager()
 
@@ -44,6 +61,14 @@ class Monitor(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        stored = Monitor.objects.filter(pk=self.pk)
+        changed = stored.exclude(**{name: getattr(self, name) for name in SEARCH}).exists()
+        super().save(*args, **kwargs)
+        if changed:
+            self.keyword_changes = [*self.keyword_changes, timezone.now()]
+            stored.update(keyword_changes=self.keyword_changes)
 
     @property
     def invented(self) -> bool:
@@ -71,6 +96,8 @@ class Coverage(models.Model):
     source = models.CharField(_("source"), max_length=10, choices=Source)
     day = models.DateField(_("day"))
     status = models.CharField(_("status"), max_length=10, choices=Status)
+    checked_at = models.DateTimeField(null=True, help_text="When the source last answered for this day.")
+    owed = models.BooleanField(db_default=False, default=False, help_text="Waits to be searched.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["monitor", "day", "source"], name="coverage_once")]
