@@ -9,6 +9,7 @@ from django_q.tasks import async_task
 
 COLLECTION = "collection"
 ANALYSIS = "analysis"
+CLUSTERS = (COLLECTION, ANALYSIS)
 
 
 def enqueue(cluster: str, task: Callable[..., object], *args: object) -> None:

@@ -1,6 +1,7 @@
 """The `newsmonitor` command: Django's, with the database made ready and errors kept to one line."""
 
 import os
+import signal
 import sys
 from contextlib import ExitStack
 
@@ -9,18 +10,30 @@ from newsmonitor.errors import UserError
 WITHOUT_DATABASE = {
     *("help", "version", "check", "diffsettings", "makemessages", "compilemessages", "spectacular"),
     *("train", "evaluate"),  # These open it themselves when they are asked for staff's labels.
+    *("start", "web"),  # These first make sure of their port.
 }
 WITHOUT_MIGRATING = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsmonitor.settings")
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN or number == signal.SIGINT:  # nohup ignores SIGHUP.
+            signal.signal(number, interrupt)
     try:
         run(sys.argv)
     except UserError as error:
         sys.exit(f"Error: {error}")
-    except KeyboardInterrupt:
-        sys.exit(130)
+    except KeyboardInterrupt as stop:
+        sys.exit(128 + (stop.args[0] if stop.args else signal.SIGINT))
+
+
+def interrupt(number: int, frame: object) -> None:
+    """Unwind as for Ctrl-C, and let no second signal cut the tidying up short."""
+    for each in STOP_SIGNALS:
+        signal.signal(each, lambda *_: None)
+    raise KeyboardInterrupt(number)
 
 
 def run(argv: list[str]) -> None:

@@ -1,49 +1,72 @@
 """All settings, fed by the environment. docs/operating.md lists the variables."""
 
+import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-import environ
 from csp.constants import NONE, SELF
 
+from newsmonitor import environment as env
 from newsmonitor import home
+from newsmonitor.environment import setting
 from newsmonitor.postgres import ROLE, Cluster
 
-env = environ.Env()
-env.prefix = "NEWSMONITOR_"
 FRONTEND = Path(__file__).resolve().parent.parent / "frontend"
 
 HOME = home.data_folder()
-SECRET_KEY = env.str("SECRET_KEY", "") or home.secret(HOME / "secret-key")
-DEBUG = env.bool("DEBUG", False)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
-# Where people reach the site, for links in e-mail.
-SITE_URL = env.str("SITE_URL", "http://127.0.0.1:8000").rstrip("/")
+SECRET_KEY = setting("SECRET_KEY", "") or home.secret(HOME / "secret-key")
+DEBUG = setting("DEBUG", False, env.flag)
+
+# The site's address. With https, a proxy ends TLS and everything below is tightened.
+
+SITE_URL = setting("SITE_URL", "http://127.0.0.1:8000", env.origin)
+HTTPS = SITE_URL.startswith("https:")
+ALLOWED_HOSTS = [
+    *("127.0.0.1", "localhost", "[::1]"),
+    re.sub(r":\d+$", "", urlsplit(SITE_URL).netloc),
+    *setting("ALLOWED_HOSTS", list[str](), env.names),
+]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+# The web server takes the client's address and scheme from this peer's headers, and drops anyone else's.
+TRUSTED_PROXY = setting("TRUSTED_PROXY", "127.0.0.1" if HTTPS else "", env.address)
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if HTTPS else 0
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 
 # Outside services
 
-OFFLINE = env.bool("OFFLINE", False)
-USER_AGENT = env.str("USER_AGENT", "newsmonitor/0.1 (news headline monitor)")
-REQUEST_INTERVAL = env.float("REQUEST_INTERVAL", 2.0)
-GOOGLE_NEWS_URL = env.str("GOOGLE_NEWS_URL", "https://news.google.com/rss")
-DEWAN_PERS_URL = env.str("DEWAN_PERS_URL", "https://datapers.dewanpers.or.id/site/iframe-verified")
-NOMINATIM = env.bool("NOMINATIM", False)
-NOMINATIM_URL = env.str("NOMINATIM_URL", "https://nominatim.openstreetmap.org")
+OFFLINE = setting("OFFLINE", False, env.flag)
+USER_AGENT = setting("USER_AGENT", "newsmonitor/0.1 (news headline monitor)")
+REQUEST_INTERVAL = setting("REQUEST_INTERVAL", 2.0, env.seconds)
+GOOGLE_NEWS_URL = setting("GOOGLE_NEWS_URL", "https://news.google.com/rss", env.url)
+DEWAN_PERS_URL = setting("DEWAN_PERS_URL", "https://datapers.dewanpers.or.id/site/iframe-verified", env.url)
+NOMINATIM = setting("NOMINATIM", False, env.flag)
+NOMINATIM_URL = setting("NOMINATIM_URL", "https://nominatim.openstreetmap.org", env.url)
+
+# EMAIL_HOST stays empty when no mail server is set.
+_smtp = setting("SMTP_URL", dict[str, Any](), env.smtp_url)
+EMAIL_HOST = _smtp.get("EMAIL_HOST", "")
+EMAIL_PORT = _smtp.get("EMAIL_PORT", 25)
+EMAIL_HOST_USER = _smtp.get("EMAIL_HOST_USER") or ""
+EMAIL_HOST_PASSWORD = _smtp.get("EMAIL_HOST_PASSWORD") or ""
+EMAIL_USE_TLS = _smtp.get("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = _smtp.get("EMAIL_USE_SSL", False)
+EMAIL_TIMEOUT = 30
+DEFAULT_FROM_EMAIL = setting("EMAIL_FROM", "newsmonitor@localhost", env.sender)
 
 # Database and workers
 
-DATABASE_URL = environ.Env().str("DATABASE_URL", "")
-EMBEDDED_DATABASE = not DATABASE_URL
+_outside = setting("DATABASE_URL", dict[str, Any](), env.database_url)
+EMBEDDED_DATABASE = not _outside
 DATABASES: dict[str, dict[str, Any]] = {
     "default": {
+        **(_outside or {"HOST": str(Cluster(HOME).sockets), "PORT": 5432, "USER": ROLE, "NAME": "postgres"}),
         "ENGINE": "django.db.backends.postgresql",
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
-        **(
-            {"HOST": str(Cluster(HOME).sockets), "PORT": 5432, "USER": ROLE, "NAME": "postgres"}
-            if EMBEDDED_DATABASE
-            else env.db_url_config(DATABASE_URL)
-        ),
+        "OPTIONS": {"connect_timeout": 10, **_outside.get("OPTIONS", {})},
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -51,14 +74,15 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 Q_CLUSTER = {
     "name": "collection",
     "orm": "default",
-    "workers": 2,
+    "broker_class": "newsmonitor.workers.LeasingBroker",
+    "workers": setting("COLLECTION_WORKERS", 2, env.count),
     "timeout": 3600,
-    "retry": 3660,
-    "queue_limit": 1,  # The retry clock starts when a task is prefetched.
+    "retry": 3660,  # Only checked against the timeout: the broker's leases decide when a task comes back.
     "poll": 0.5,
     "ack_failures": True,
     "catch_up": False,
-    "ALT_CLUSTERS": {"analysis": {"workers": 2}},
+    "log_level": "WARNING",
+    "ALT_CLUSTERS": {"analysis": {"workers": setting("ANALYSIS_WORKERS", 2, env.count)}},
 }
 
 # Django
@@ -69,7 +93,7 @@ INSTALLED_APPS = [
     "apps.ingest",
     "apps.analysis",
     "apps.dashboard",
-    "django.contrib.admin",
+    "apps.dashboard.staff.apps.StaffConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -123,7 +147,7 @@ STATIC_URL = "static/"
 STATICFILES_DIRS = [FRONTEND / "static", ("vendor", FRONTEND / "vendor")]
 WHITENOISE_USE_FINDERS = True
 
-LANGUAGE_CODE = env.str("LANGUAGE", "en")
+LANGUAGE_CODE = setting("LANGUAGE", "en", env.language)
 LANGUAGES = [("id", "Bahasa Indonesia"), ("en", "English")]
 LOCALE_PATHS = [FRONTEND / "locale"]
 TIME_ZONE = "Asia/Jakarta"
@@ -140,6 +164,8 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = 0.25  # hours
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False  # Or a stranger could keep the owner out for ever.
+AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
 AXES_VERBOSE = False
 
 CONTENT_SECURITY_POLICY = {
@@ -167,6 +193,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "NUM_PROXIES": 0,  # The web server has already put the client's address in REMOTE_ADDR.
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "newsmonitor",
@@ -175,7 +202,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
-API_RATE = env.str("API_RATE", "12000/min")
+API_RATE = setting("API_RATE", "12000/min", env.rate)
 
 LOGGING = {
     "version": 1,
@@ -183,4 +210,9 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "newsmonitor": {"level": "INFO"},
+        "django.request": {"level": "ERROR"},  # Not a line for each 404.
+        "waitress.queue": {"level": "ERROR"},
+    },
 }
