@@ -8,18 +8,19 @@ CITY = folded("kota walikota walkot wawali wawalkot pemkot pemko cawalkot pilwal
 DISTRICTS = folded("kecamatan camat distrik kapanewon kemantren")
 VILLAGES = folded("desa kelurahan nagari gampong pekon kalurahan")
 
+PROVINCE = folded("provinsi gubernur wagub pemprov pilgub kejati polda kapolda wakapolda mapolda")
+# Police and army commands, whose names are those of no area: Metro Jaya, Cenderawasih.
+COMMANDS = folded("polda kapolda wakapolda mapolda kodam pangdam kapendam")
+
 # What follows one of these is a place, even if it is also a word.
-OFFICES = (
-    REGENCY
-    | (CITY - {"kota"})
-    | DISTRICTS
-    | folded("""
-    provinsi gubernur wagub pemprov dprd dinkes kadinkes disdik dishub dinsos bpbd kejari kejati
-    polda kapolda polres kapolres polresta kapolresta mapolres polsek kapolsek mapolsek kodim pilgub sekda
-""")
-)
+_OFFICES = """
+    dprd dinkes kadinkes disdik dishub dinsos bpbd kejari sekda kodim
+    polres kapolres polresta kapolresta mapolres polsek kapolsek mapolsek
+"""
+OFFICES = folded(_OFFICES) | PROVINCE | REGENCY | (CITY - {"kota"}) | DISTRICTS
 # What follows one of these is often a place.
 POINTERS = folded("di ke warga asal kawasan wilayah guncang landa terjang rendam banjir gempa pilkada")
+BEFORE_VILLAGE = POINTERS | VILLAGES | folded("lurah kades kampung puskesmas longsor")
 
 # An organisation that starts with one of these is where the place in its name is.
 LOCAL_BODIES = OFFICES | folded("""
@@ -28,7 +29,7 @@ LOCAL_BODIES = OFFICES | folded("""
     pondok universitas um unmuh uin iain stain institut politeknik poltekkes stikes kampus isi upn bem fk
     pn ptun pengadilan kejaksaan imigrasi kanwil kantor dinas sudin satpol damkar bksda bbksda bnnp bnnk
     bbpom kpu kpud bawaslu mui pmi idi pwnu pcnu dpd dpw dpc kadin apindo phri koni lbh walhi kodam korem
-    lanud lanal pdam perumda pd trans mrt lrt keraton kesultanan dewan balai basarnas sar daop bandara
+    lanud lanal pdam perumda pd trans mrt lrt keraton kesultanan dewan balai basarnas sar daop bandara rsij
 """)
 
 # A span may be some of these and then the name of the area, district or village that it is in.

@@ -10,9 +10,9 @@ from apps.geo.phrases import Words
 from apps.geo.spelling import fold
 
 # Hosts run words together. A short or ambiguous name counts only if the rest is made of these,
-# which tells balipost from globalindo and radarmalang from ayokembali.
+# which tells radarpati from simpatinews.
 _MASTHEAD_WORDS = """
-    aktual antara ayo bangsa berita bicara bisnis cakra channel daily detak detik e editor ekspres ekspos
+    antara ayo bangsa berita bicara bisnis cakra channel daily detak detik e editor ekspres ekspos
     express fajar fokus gema go hai hallo halo harian headline hits id independen info inews ini inilah
     inside jurnal kab kabar kanal kata kini kita klik koran kota lensa lintas media memo metro net news
     nusa nusantara online pedia pemkab pemko pemkot pers pikiran pojok portal pos post prov radar radio
@@ -20,13 +20,15 @@ _MASTHEAD_WORDS = """
     zona
 """
 _MASTHEAD = re.compile(f"(?:{'|'.join(_MASTHEAD_WORDS.split())}|\\d)*")
-# A name this long is not found inside other words by chance.
-_LONG = 6
+# Everyday words in which a place's name hides: Bintan, Tual, Bali.
+_HIDING_PLACES = re.compile("bintang|f?aktual|kembali|global|balik(?!papan)|balita")
+# Also words, but hardly ever in a masthead.
+_PLAIN_IN_MASTHEADS = frozenset({"babel", "kupang", "malang", "medan", "padang", "solo", "sulut"})
 # Named after a place, read in the whole country.
-_NATIONAL = ("jakartapost", "jakartaglobe", "koranjakarta", "metrotv")
+_NATIONAL = ("jakartapost", "jakartaglobe", "koranjakarta")
 # Words of mastheads and sections that are far more common than the places so called.
 _NOT_PLACES = frozenset(
-    {"metro", "puncak", "batu", "ibukota", "tim", "harmoni", "katedral", "ampera", "merak"}
+    {"metro", "puncak", "batu", "ibukota", "tim", "harmoni", "katedral", "ampera", "merak", "medanmerdeka"}
 )
 
 
@@ -52,16 +54,14 @@ def _province(key: str) -> str | None:
 
 def _in_label(label: str) -> Iterator[str]:
     """The province of the longest name in a run of letters."""
-    label = label[:63]  # as long as a host's label can be
+    label = _HIDING_PLACES.sub("media", label[:63])  # as long as a host's label can be
     for length in range(len(label), 2, -1):
         for start in range(len(label) - length + 1):
-            before, key, after = label[:start], label[start : start + length], label[start + length :]
+            key = label[start : start + length]
             if province := _province(key):
-                plain = key in gazetteer.areas() and key not in gazetteer.homonyms()
-                opens, closes = _MASTHEAD.fullmatch(before), _MASTHEAD.fullmatch(after)
-                if (opens and closes) or (
-                    plain and (length >= _LONG or (length == _LONG - 1 and not (before and after)))
-                ):
+                sides = [_MASTHEAD.fullmatch(side) for side in (label[:start], label[start + length :])]
+                plain = key in _PLAIN_IN_MASTHEADS or key not in gazetteer.homonyms()
+                if all(sides) or (any(sides) and plain and length > 3 and key in gazetteer.areas()):
                     yield province
                     return
 

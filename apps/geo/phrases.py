@@ -12,8 +12,8 @@ LONGEST_NAME = 5  # words
 
 _INSIDE_NAME = re.compile(r"[\w\s.\-\u2013]*")
 _DASH = re.compile(r"[\-\u2013\u2014]")
-# Keys have no spaces, so "ke diri" would read as Kediri.
-_PREPOSITIONS = frozenset({"di", "ke", "se"})
+# Keys have no spaces, so "ke diri" would read as Kediri and "tap in" as Tapin.
+_PARTICLES = frozenset({"a", "dan", "di", "in", "ke", "se", "yang"})
 # "Wali Kota Batu" is the mayor of Batu, and its "Kota" is no part of the name.
 _BEFORE_KOTA = frozenset({"wali", "ibu"})
 
@@ -69,20 +69,21 @@ class Words:
         """Whether a dash stands before any word from `first` to `last`, as in "Tol Solo-Ngawi"."""
         return any(_DASH.search(self.gap(position)) for position in range(first, last + 1))
 
+    def _is_unbroken(self, first: int, last: int) -> bool:
+        return bool(_INSIDE_NAME.fullmatch(self.title, self.starts[first], self.ends[last - 1]))
+
     def find(self, index: Mapping[str, Entry]) -> list[Phrase]:
         """The longest known names, from left to right."""
         keys, phrases, free = self.keys, [], 0
         for first, key in enumerate(keys):
-            if first < free or key in _PREPOSITIONS or (key == "kota" and self.at(first - 1) in _BEFORE_KOTA):
+            if first < free or key in _PARTICLES or (key == "kota" and self.at(first - 1) in _BEFORE_KOTA):
                 continue
             last = first + 1
             found = (last, key) if key in index else None
             for word in keys[last : first + LONGEST_NAME]:
                 key += word
                 last += 1
-                if key in index and _INSIDE_NAME.fullmatch(
-                    self.title, self.starts[first], self.ends[last - 1]
-                ):
+                if key in index and word not in _PARTICLES and self._is_unbroken(first, last):
                     found = (last, key)
             if found:
                 free, key = found

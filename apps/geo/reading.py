@@ -59,17 +59,15 @@ def _mend(words: Words, names: list[Name], phrase: Phrase) -> None:
         return
     kinds = {name.span.kind for name in touched}
     exact = len(touched) == 1 and (touched[0].first, touched[0].last) == (first, last)
-    if (
-        (exact and PLACE in kinds)
-        or entry.sort is Sort.LOOKALIKE
-        or (entry.sort is Sort.INSTITUTION and kinds - {PERSON})
-    ):
+    # In "Polda [Metro]" the span is only the place, and the whole says which one.
+    titled = entry.sort is Sort.INSTITUTION and kinds == {PLACE} and words.at(first) in cues.COMMANDS
+    if (exact and PLACE in kinds) or titled or entry.sort is Sort.LOOKALIKE:
         for name in touched:
             name.key, name.entry = key, entry
     elif _is_clear(words, phrase, kinds):
         start = min([words.starts[first], *(name.span.start for name in touched)])
         end = max([words.ends[last - 1], *(name.span.end for name in touched)])
-        kind = ORGANISATION if entry.sort is Sort.INSTITUTION else PLACE
+        kind = ORGANISATION if entry.sort is Sort.INSTITUTION and kinds != {PLACE} else PLACE
         names[:] = [name for name in names if name not in touched]
         names.append(Name(Span(start, end, kind), first, last, key, entry))
         names.sort(key=lambda name: name.span)
@@ -78,14 +76,20 @@ def _mend(words: Words, names: list[Name], phrase: Phrase) -> None:
 def _is_clear(words: Words, phrase: Phrase, kinds: set[str]) -> bool:
     """Whether a known name is a place, although the tagger marked it as `kinds`, in part or not at all."""
     before, sort = words.before(phrase.first), phrase.entry.sort
+    homonym = phrase.key in gazetteer.homonyms()
+    if sort is Sort.INSTITUTION:
+        return not homonym or bool(kinds - {PERSON})
     if sort is Sort.FOREIGN_CITY or before in cues.NAMESAKES or before in cues.BRANDS:
         return False
     if PLACE in kinds:
-        return True
-    if phrase.key in gazetteer.homonyms():
-        return sort is Sort.AREA and before in cues.OFFICES and not words.is_doubled(phrase.last)
-    if sort is Sort.DISTRICT or (kinds and sort is not Sort.INSTITUTION):
-        return before in cues.OFFICES or (sort is not Sort.DISTRICT and before in cues.POINTERS)
+        return not (homonym and sort is Sort.DISTRICT)
+    if homonym:
+        titled = before in cues.OFFICES and before not in cues.PROVINCE
+        return sort is Sort.AREA and titled and not words.is_doubled(phrase.last)
+    if sort is Sort.DISTRICT:
+        return before in cues.OFFICES
+    if kinds:
+        return before in cues.OFFICES or before in cues.POINTERS
     return sort is not Sort.WIDE
 
 
@@ -97,26 +101,21 @@ def _interpret(words: Words, name: Name, inner: Sequence[Phrase]) -> tuple[str, 
     """Make what we can of a span that is not itself a known name, from the known names inside it."""
     keys = words.keys[name.first : name.last]
     if name.span.kind == ORGANISATION and (keys[0] not in cues.LOCAL_BODIES or len(keys) == 1):
-        # "BEM UI" and "PLN Tanjung Jati" are somewhere; "Bank Jatim" and "Persib Bandung" are not.
-        inner = [
-            p
-            for p in inner
-            if p.entry.sort is Sort.INSTITUTION
-            or (p.entry.sort is Sort.LANDMARK and p.first > name.first and keys[0] not in cues.BRANDS)
-        ]
+        # "BEM UI" is somewhere; "Bank Jatim" and "Persib Bandung" are not.
+        inner = [phrase for phrase in inner if phrase.entry.sort is Sort.INSTITUTION]
     elif keys[0] in cues.NAMESAKES and keys[1:2] != ["raya"]:
         inner = [p for p in inner if p.first > name.first + 1 or p.entry.sort is Sort.LANDMARK]
-    elif found := _core(keys):
+    elif found := _core(keys, pointed=words.before(name.first) in cues.BEFORE_VILLAGE):
         return found
 
-    known = [phrase for phrase in inner if _is_telling(phrase, name)]
-    if not known:
-        return "", None
-    if words.is_route(known[0].last, known[-1].first):
-        shared = set.intersection(*({at.province for at in phrase.entry.locations} for phrase in known))
-        return "", Entry(Sort.DISTRICT, tuple(map(Location, sorted(shared)))) if shared else Entry(Sort.WIDE)
-    best = max(known, key=lambda phrase: (phrase.entry.sort not in (Sort.DISTRICT, Sort.WIDE), phrase.first))
-    return best.key, best.entry
+    if len(inner) > 1 and words.is_route(inner[0].last, inner[-1].first):
+        ends = [{at.province for at in phrase.entry.locations} for phrase in inner]
+        shared = tuple(map(Location, sorted(set.intersection(*ends))))
+        return "", Entry(Sort.DISTRICT, shared) if shared else Entry(Sort.WIDE)
+    if telling := [phrase for phrase in inner if _is_telling(phrase, name)]:
+        best = max(telling, key=lambda p: (p.entry.sort not in (Sort.DISTRICT, Sort.WIDE), p.first))
+        return best.key, best.entry
+    return "", None
 
 
 def _is_telling(phrase: Phrase, name: Name) -> bool:
@@ -127,21 +126,26 @@ def _is_telling(phrase: Phrase, name: Name) -> bool:
     return sort is not Sort.FOREIGN_CITY and (at_end or sort is not Sort.DISTRICT)
 
 
-def _core(keys: list[str]) -> tuple[str, Entry] | None:
-    """Drop generic words until a name is left: "Pasar Kota Wonogiri" is in Wonogiri."""
+def _core(keys: list[str], *, pointed: bool) -> tuple[str, Entry] | None:
+    """Drop generic words until a name is left: "Pasar Kota Wonogiri" is in Wonogiri.
+
+    Almost any word is some village's name, so a village needs a word like "di" or "Desa" before it.
+    """
+    fallback = None
     dropped: list[str] = []
     while keys:
-        key = "".join(keys)
+        key, head = "".join(keys), dropped[-1] if dropped else ""
         entry = gazetteer.names().get(key)
-        if dropped and dropped[-1] in cues.VILLAGES and (not entry or entry.sort is not Sort.LANDMARK):
-            return (key, entry) if (entry := gazetteer.village(key)) else None
-        if dropped and dropped[-1] in cues.DISTRICTS and key in gazetteer.districts():
+        if head in cues.VILLAGES and not (entry and entry.sort is Sort.LANDMARK):
+            return (key, village) if (village := gazetteer.village(key)) else None
+        if head in cues.DISTRICTS and key in gazetteer.districts():
             return key, gazetteer.districts()[key]
-        # A market or a school is too often named after something other than the one village so called.
-        if not entry and all(word in cues.VILLAGE_SIZED for word in dropped):
-            entry = gazetteer.village(key)
-        if entry and not (dropped and key in gazetteer.homonyms() and entry.sort is not Sort.AREA):
+        if entry and (entry.sort is Sort.AREA or not dropped or key not in gazetteer.homonyms()):
             return key, entry
+        # A market or a tower is too often named after something other than the one village so called.
+        small = all(word in cues.VILLAGE_SIZED for word in dropped) if dropped else pointed
+        if small and not fallback and key not in cues.GENERIC and (village := gazetteer.village(key)):
+            fallback = key, village
         if keys[0] in cues.GENERIC or keys[0].isdigit():
             dropped.append(keys[0])
             keys = keys[1:]
@@ -149,4 +153,4 @@ def _core(keys: list[str]) -> tuple[str, Entry] | None:
             keys = keys[:-1]
         else:
             break
-    return None
+    return fallback

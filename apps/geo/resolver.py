@@ -71,18 +71,21 @@ def _settle(words: Words, names: Sequence[Name]) -> None:
 
     anchors = [name.location for name in names if name.location and not _is_doubtful(name)]
     abroad = any(name.sort is Sort.ABROAD for name in names)
-    for name in names:
-        if _is_doubtful(name):
-            if near := [at for anchor in anchors for at in _meanings_within(name, anchor)]:
-                name.location = common(near)
-            elif name.sort is Sort.DISTRICT and not (anchors and name.key in gazetteer.homonyms()):
-                name.location = (
-                    None if abroad and name.key in gazetteer.homonyms() else common(_options(name))
-                )
-            elif anchors or (abroad and name.sort is Sort.VILLAGE):
-                name.location = None
-            elif name.sort is Sort.VILLAGE and name.key not in gazetteer.homonyms():
-                name.location = common(_options(name))
+    for name in filter(_is_doubtful, names):
+        if near := [at for anchor in anchors for at in _meanings_within(name, anchor)]:
+            name.location = common(near)
+        elif name.sort is Sort.LANDMARK:
+            name.location = None if anchors else name.location
+        elif name.key in gazetteer.homonyms() and not _is_titled(words, name):
+            name.location = None
+        elif name.sort is Sort.DISTRICT or not (anchors or abroad):
+            name.location = common(_options(name))
+
+
+def _is_titled(words: Words, name: Name) -> bool:
+    return any(
+        words.at(at) in cues.DISTRICTS or words.at(at) in cues.VILLAGES for at in (name.first - 1, name.first)
+    )
 
 
 def _options(name: Name) -> Sequence[Location]:

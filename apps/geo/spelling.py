@@ -31,8 +31,9 @@ def fold_word(word: str) -> str:
     if not word.isascii():
         word = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word)))
     word = word.casefold()
-    # The spelling of before 1972 lives on in names: Soetomo, Djamil.
-    return _VARIANTS.get(word, word).replace("oe", "u").replace("dj", "j")
+    if len(word) > 4:  # The spelling of before 1972 lives on in names: Soetomo, Djamil.
+        word = word.replace("oe", "u").replace("dj", "j")
+    return _VARIANTS.get(word, word)
 
 
 def fold(name: str) -> str:
