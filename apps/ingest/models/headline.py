@@ -1,7 +1,7 @@
 from typing import Self
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db import models
+from django.db import models, transaction
 from django.db.models.functions import Greatest
 from django.utils.translation import gettext_lazy as _
 
@@ -27,9 +27,15 @@ class HeadlineQuerySet(models.QuerySet["Headline"]):
         seen = Membership.objects.filter(monitor__in=Monitor.objects.visible_to(user))
         return self.filter(models.Exists(seen.filter(headline=models.OuterRef("pk"))))
 
+    def held(self) -> Self:
+        """Locked until the transaction ends. Writers that all lock in this order cannot deadlock."""
+        return self.order_by("pk").select_for_update(no_key=True, of=["self"])
+
+    @transaction.atomic(savepoint=False)
     def mark(self, todo: Todo) -> int:
         """Leave work for analysis, without cancelling any that is already owed."""
-        marked = self.update(todo=Greatest("todo", todo.value))
+        held = Headline.objects.filter(pk__in=self.values("pk")).held()
+        marked = Headline.objects.filter(pk__in=held.values("pk")).update(todo=Greatest("todo", todo.value))
         if marked:
             work_left.send(Headline)
         return marked
@@ -65,6 +71,9 @@ class Headline(models.Model):
             models.Index(fields=["id"], condition=models.Q(todo__gt=0), name="headline_pending"),
             # The copies of a story.
             models.Index(fields=["story"], name="headline_story"),
+            # The admin's filters.
+            models.Index(fields=["published_on", "id"], name="headline_day"),
+            models.Index(fields=["id"], condition=models.Q(todo__lt=0), name="headline_failed"),
         ]
 
     def __str__(self) -> str:
@@ -90,6 +99,14 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["headline", "monitor"], name="membership_once")]
+        indexes = [
+            # The admin's filter for off-topic headlines.
+            models.Index(
+                fields=["monitor", "headline"],
+                condition=models.Q(off_topic=True),
+                name="membership_off_topic",
+            )
+        ]
 
     def __str__(self) -> str:
         return str(self.monitor)

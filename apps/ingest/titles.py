@@ -1,0 +1,32 @@
+"""Tidying and comparing the text of headlines."""
+
+import re
+import unicodedata
+
+# Control characters, which PostgreSQL or a page would choke on, and marks that take no space.
+CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+PUNCTUATION = re.compile(r"""[\s!"#&'()*,./:;?@\[\]_`|\-\u2010-\u2027\xab\xbb]+""")
+ELLIPSES = ("...", "\N{HORIZONTAL ELLIPSIS}")
+
+
+def clean(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(CONTROLS.sub("", text).split()))
+
+
+def fold(title: str) -> str:
+    """What two printings of a title share: its words and symbols, without case or punctuation."""
+    return PUNCTUATION.sub(" ", unicodedata.normalize("NFKC", title).casefold()).strip()
+
+
+def strip_outlet(title: str, outlet: str) -> str:
+    """Take off the " - Outlet" that Google News adds. Both parts may hold dashes of their own."""
+    return clean(title).removesuffix(f" - {clean(outlet)}")
+
+
+def is_cut(title: str) -> bool:
+    return title.endswith(ELLIPSES)
+
+
+def completes(cut: str, full: str) -> bool:
+    """Whether `full` is the title of which `cut` is the cut-off start."""
+    return is_cut(cut) and not is_cut(full) and fold(full).startswith(fold(cut))
