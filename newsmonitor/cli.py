@@ -10,9 +10,9 @@ from newsmonitor.errors import UserError
 WITHOUT_DATABASE = {
     *("help", "version", "check", "diffsettings", "makemessages", "compilemessages", "spectacular"),
     *("train", "evaluate"),  # These open it themselves when they are asked for staff's labels.
-    *("start", "web"),  # These first make sure of their port.
+    *("start", "web", "backup", "restore"),  # These first make sure of their port or file.
 }
-WITHOUT_MIGRATING = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
+WITHOUT_MIGRATING = {"dbshell", "makemigrations", "showmigrations", "sqlmigrate"}
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -25,6 +25,12 @@ def main() -> None:
         run(sys.argv)
     except UserError as error:
         sys.exit(f"Error: {error}")
+    except BrokenPipeError:  # As in `newsmonitor label | head`.
+        os._exit(128 + signal.SIGPIPE)
+    except OSError as error:
+        if not error.errno:
+            raise
+        sys.exit(f"Error: {error.strerror}" + (f": {error.filename}" if error.filename else "."))
     except KeyboardInterrupt as stop:
         sys.exit(128 + (stop.args[0] if stop.args else signal.SIGINT))
 
@@ -48,10 +54,12 @@ def run(argv: list[str]) -> None:
     import django
     from django.core.management import execute_from_command_line, get_commands
 
+    django.setup()
+
     from newsmonitor import database
 
-    django.setup()
     with ExitStack() as stack:
         if name in get_commands().keys() - WITHOUT_DATABASE and not {"-h", "--help"} & set(argv):
-            stack.enter_context(database.running() if name in WITHOUT_MIGRATING else database.ready())
+            as_it_is = name in WITHOUT_MIGRATING or (name == "migrate" and {"--plan", "--check"} & set(argv))
+            stack.enter_context(database.running() if as_it_is else database.ready())
         execute_from_command_line(argv)

@@ -1,25 +1,39 @@
 """Getting the database ready for a command, whether it is embedded or outside."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection, connections, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import InterfaceError, OperationalError, ProgrammingError, connection, connections, transaction
+from psycopg.errors import InsufficientPrivilege
 
-from newsmonitor.errors import UserError
+from newsmonitor import schema
+from newsmonitor.errors import UserError, first_line
 from newsmonitor.locks import lock
 from newsmonitor.postgres import Cluster
+
+logger = logging.getLogger(__name__)
+
+
+def location() -> str:
+    return str(settings.HOME) if settings.EMBEDDED_DATABASE else "the database in DATABASE_URL"
 
 
 @contextmanager
 def running() -> Iterator[None]:
-    with Cluster(settings.HOME).in_use() if settings.EMBEDDED_DATABASE else nullcontext():
+    """The database, in whatever state it is. Losing it is reported in one line."""
+    cluster = Cluster(settings.HOME) if settings.EMBEDDED_DATABASE else None
+    with cluster.in_use() if cluster else nullcontext():
         try:
             yield
-        except OperationalError as error:
-            raise UserError(f"Cannot use the database: {str(error).splitlines()[0]}") from error
+        except (OperationalError, InterfaceError, ProgrammingError) as error:
+            if isinstance(error, ProgrammingError) and not isinstance(error.__cause__, InsufficientPrivilege):
+                raise
+            name = "the database" if cluster else "the database in DATABASE_URL"
+            reason = (cluster and cluster.lack_of_space()) or first_line(error)
+            raise UserError(f"Cannot use {name}: {reason}") from error
         finally:
             connections.close_all()
 
@@ -28,10 +42,27 @@ def running() -> Iterator[None]:
 def ready() -> Iterator[None]:
     """The database, running, migrated and seeded."""
     with running():
-        with lock("migrate"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                # Each app seeds itself on post_migrate; one transaction leaves no schema without its seeds.
-                with transaction.atomic():
-                    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        if not _is_up_to_date():
+            with lock("migrate"):
+                if not _is_up_to_date():
+                    _migrate()
         yield
+
+
+def _is_up_to_date() -> bool:
+    schema.refuse_newer(schema.applied(), f"The data in {location()}")
+    return schema.is_current()
+
+
+def _migrate() -> None:
+    if settings.EMBEDDED_DATABASE and schema.applied():
+        from newsmonitor.backups import write_automatic
+
+        logger.info("Upgrading the database. As it was, it is in %s", write_automatic("upgrade"))
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT lower('É') = 'é'")
+        if not cursor.fetchone()[0]:
+            logger.warning("Search will not match É with é: the database's LC_CTYPE is not a UTF-8 one.")
+    # Each app seeds itself on post_migrate; one transaction leaves no schema without its seeds.
+    with transaction.atomic():
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)

@@ -1,20 +1,22 @@
 """Named locks that hold across workers and machines, and end with the process that took them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from django.db import connection
+from django.db import Error, connection
 
 
 @contextmanager
-def lock(name: str, *, wait: bool = True) -> Iterator[bool]:
+def lock(name: str, *, wait: bool = True, shared: bool = False) -> Iterator[bool]:
     """Yield whether the lock was taken, which it always is after waiting."""
-    taken = _call("pg_advisory_lock" if wait else "pg_try_advisory_lock", name) is not False
+    mode = "_shared" if shared else ""
+    taken = _call(f"pg_{'' if wait else 'try_'}advisory_lock{mode}", name) is not False
     try:
         yield taken
     finally:
-        if taken and connection.connection and connection.is_usable():
-            _call("pg_advisory_unlock", name)
+        if taken and connection.connection:
+            with suppress(Error):  # A lost connection has let go already, and the first error says more.
+                _call(f"pg_advisory_unlock{mode}", name)
 
 
 def _call(function: str, name: str) -> object:

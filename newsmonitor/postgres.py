@@ -119,6 +119,13 @@ class Cluster:
     def is_listening(self) -> bool:
         return _answers(f"{self.sockets}/.s.PGSQL.5432")
 
+    def lack_of_space(self) -> str:
+        """Says so if the disk is full, which a server that crashes of it cannot even log."""
+        full = shutil.disk_usage(self.home).free < 20_000_000
+        return (
+            f"no space is left on the disk that holds {self.home}. Free some and try again." if full else ""
+        )
+
     def revive(self) -> None:
         """Return once the server takes queries, having created or started it if need be."""
         with self._turn():
@@ -165,11 +172,11 @@ class Cluster:
 
     def _stop(self) -> None:
         with self._lock_file("server") as server:
-            while not _take(server):
+            deadline = time.monotonic() + PATIENCE
+            while not _take(server) and time.monotonic() < deadline:
                 with suppress(IndexError, ValueError, ProcessLookupError):
-                    if self.is_listening():
-                        os.kill(int(self._pid_lines()[0]), signal.SIGINT)
-                time.sleep(0.01)
+                    os.kill(int(self._pid_lines()[0]), signal.SIGINT)  # A fast, clean shutdown.
+                time.sleep(0.02)
         if self._server:
             self._server.wait()
         if self.sockets != self.folder:
@@ -223,10 +230,8 @@ class Cluster:
                 raise UserError(f"The database's user may not run {path}. Install it elsewhere.") from error
 
     def _complaint(self) -> str:
-        if shutil.disk_usage(self.folder).free < 20_000_000:  # Then the log may lack the cause.
-            return f"the disk that holds {self.home} is full."
         causes = re.findall(r"(?:FATAL|PANIC|error): +(.*)", self.log.read_text(errors="replace"))
-        return f"{causes[-1] if causes else 'it gave no reason'}. See {self.log}."
+        return self.lack_of_space() or f"{causes[-1] if causes else 'it gave no reason'}. See {self.log}."
 
     def _pid_lines(self) -> list[str]:
         try:

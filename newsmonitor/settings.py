@@ -1,5 +1,6 @@
 """All settings, fed by the environment. docs/operating.md lists the variables."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -66,7 +67,12 @@ DATABASES: dict[str, dict[str, Any]] = {
         "ENGINE": "django.db.backends.postgresql",
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"connect_timeout": 10, **_outside.get("OPTIONS", {})},
+        "OPTIONS": {
+            "connect_timeout": 10,
+            **_outside.get("OPTIONS", {}),
+            # /healthz finds the clusters by this name.
+            "application_name": f"newsmonitor {os.environ.get('Q_CLUSTER_NAME', '')}".strip(),
+        },
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

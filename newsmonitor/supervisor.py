@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connections
 
 from newsmonitor.errors import UserError
 from newsmonitor.postgres import Cluster
@@ -79,7 +78,6 @@ def cluster(name: str) -> Part:
 
 def supervise(parts: Sequence[Part]) -> None:
     """Return on Ctrl-C or SIGTERM, with every part ended. Unfinished tasks run again at the next start."""
-    connections.close_all()
     database = Cluster(settings.HOME)
     try:
         while True:
