@@ -73,10 +73,11 @@ class Recipe:
     def labelled(self) -> list[Example]:
         """Of the rows that are not about vaccines, some are marked as having no stance and no concern."""
         paths = (self.data / "train.jsonl", self.data / "train-sentiment.csv", INVENTED)
+        rows = [row for path in paths for row in read_examples(path)]
         silent: dict[str, str | list[str]] = {"stance": "neutral", "concerns": []}
         return [
             row if index % 12 or VACCINES.search(row.text) else replace(row, labels=silent | row.labels)
-            for index, row in enumerate(row for path in paths for row in read_examples(path))
+            for index, row in enumerate(rows, 1)
         ]
 
     @cached_property
