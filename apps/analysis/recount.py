@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from django.db import connection, transaction
 
-from apps.analysis.models import NATION, SENTIMENT, Basis
+from apps.analysis.models import NATION, SENTIMENT, Basis, Count, Sentiment
+from apps.analysis.wordsearch import words_sql
 from apps.ingest.models import Credibility, Headline, Membership
 
 # A name in the title comes before staff's word, and that before the outlet's region. Once staff
@@ -36,49 +37,71 @@ WITH reasons AS (
 DELETE FROM analysis_provincetag WHERE headline_id = ANY(%(ids)s) AND id NOT IN (SELECT id FROM tags)
 """
 
-SHARED = 'province, sentiment, credibility, basis, "foreign"'
+SHARED = 'monitor_id, day, basis, "foreign", credibility, language'
+COUNTED = f"headline_id, {SHARED}, sentiment, tags, labels"
 
 # Counts move by the difference between old facts and new, in a fixed order so that two writers
 # cannot deadlock.
 RECOUNT = f"""
 WITH gone AS (
-    DELETE FROM analysis_fact WHERE headline_id = ANY(%(ids)s) RETURNING monitor_id, day, {SHARED}, -1 AS n
+    DELETE FROM analysis_fact WHERE headline_id = ANY(%(ids)s) RETURNING {COUNTED}, -1 AS n
 ), made AS (
-    INSERT INTO analysis_fact
-        (monitor_id, day, {SHARED}, headline_id, media_id, story, regencies, labels, updated_at)
-    SELECT m.monitor_id, h.published_on, coalesce(place.province_id, %(nation)s), tone."values"[1],
-        coalesce(outlet.credibility, %(unknown)s), place.basis, p."foreign" IS TRUE AND place.basis = 0,
-        h.id, h.media_id, h.story,
-        ARRAY(
-            SELECT DISTINCT regency_id FROM analysis_entity e
-            WHERE e.headline_id = h.id AND e.province_id = place.province_id AND regency_id IS NOT NULL
-        ),
+    INSERT INTO analysis_fact ({COUNTED}, media_id, story, regencies, words, updated_at)
+    SELECT h.id, m.monitor_id, h.published_on, placed.basis, p."foreign" IS TRUE AND placed.basis = 0,
+        coalesce(outlet.credibility, %(unknown)s), h.language, tone."values"[1], placed.tags,
         ARRAY(
             SELECT l.set_id || ':' || unnest(l."values")
             FROM analysis_labelset_monitors asked
             JOIN analysis_label l ON l.headline_id = h.id AND l.set_id = asked.labelset_id
             WHERE asked.monitor_id = m.monitor_id AND l.set_id <> %(sentiment)s
         ),
-        clock_timestamp()
+        h.media_id, h.story,
+        ARRAY(
+            SELECT DISTINCT regency_id FROM analysis_entity e
+            WHERE e.headline_id = h.id AND e.province_id = ANY(placed.provinces) AND regency_id IS NOT NULL
+        ),
+        {words_sql("h.title")}, clock_timestamp()
     FROM ingest_headline h
     JOIN ingest_membership m ON m.headline_id = h.id AND NOT m.off_topic
     JOIN analysis_label tone ON tone.headline_id = h.id AND tone.set_id = %(sentiment)s
     LEFT JOIN ingest_media outlet ON outlet.id = h.media_id
     LEFT JOIN analysis_placement p ON p.headline_id = h.id
     CROSS JOIN LATERAL (
-        SELECT province_id, coalesce(bit_or(1 << array_position(%(bases)s, basis::text) - 1), 0) AS basis
+        SELECT array_agg(province_id) AS provinces,
+            coalesce(array_agg(province_id || ':' || basis ORDER BY province_id), '{{}}') AS tags,
+            coalesce(bit_or(1 << array_position(%(bases)s, basis::text) - 1), 0) AS basis
         FROM analysis_provincetag t WHERE t.headline_id = h.id AND NOT removed
-        GROUP BY ROLLUP (province_id)
-    ) place
-    WHERE h.id = ANY(%(ids)s) AND tone."values" IS NOT NULL
-    RETURNING monitor_id, day, {SHARED}, 1 AS n
+    ) placed
+    WHERE h.id = ANY(%(ids)s) AND m.headline_id = ANY(%(ids)s) AND tone.headline_id = ANY(%(ids)s)
+        AND tone."values" IS NOT NULL
+    RETURNING {COUNTED}, 1 AS n
+), departed AS (
+    INSERT INTO analysis_departure (headline_id, monitor_id, updated_at)
+    SELECT *, clock_timestamp()
+    FROM (SELECT headline_id, monitor_id FROM gone EXCEPT SELECT headline_id, monitor_id FROM made) lost
+), returned AS (
+    DELETE FROM analysis_departure
+    WHERE headline_id = ANY(%(ids)s)
+        AND (headline_id, monitor_id) IN (SELECT headline_id, monitor_id FROM made)
 )
-INSERT INTO analysis_count AS total (monitor_id, grain, day, {SHARED}, n)
-SELECT monitor_id, grain, date_trunc(grain, day::timestamp)::date, {SHARED}, sum(n)
-FROM (TABLE gone UNION ALL TABLE made) changes, unnest(ARRAY['day', 'month']) grain
-GROUP BY 1, 2, 3, {SHARED} HAVING sum(n) <> 0
-ORDER BY 1, 2, 3, {SHARED}
-ON CONFLICT ON CONSTRAINT count_once DO UPDATE SET n = total.n + excluded.n
+INSERT INTO analysis_count AS total (label, grain, province, {SHARED}, {", ".join(Sentiment.values)})
+SELECT label, grain, place.province, monitor_id, date_trunc(grain, day::timestamp)::date,
+    place.basis, "foreign", credibility, language,
+    {", ".join(f"sum(n * (sentiment = '{tone}')::int)" for tone in Sentiment.values)}
+FROM (TABLE gone UNION ALL TABLE made) change,
+    LATERAL (
+        SELECT %(nation)s, change.basis
+        UNION ALL
+        SELECT split_part(tag, ':', 1), 1 << array_position(%(bases)s, split_part(tag, ':', 2)) - 1
+        FROM unnest(tags) tag
+    ) place (province, basis),
+    unnest(array_append(labels, '')) label,
+    unnest(%(grains)s::text[]) grain
+GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
+HAVING {" OR ".join(f"sum(n) FILTER (WHERE sentiment = '{tone}') <> 0" for tone in Sentiment.values)}
+ORDER BY 1, 2, 3, 4, 5, 6, 7, 8, 9
+ON CONFLICT ON CONSTRAINT count_once DO UPDATE
+SET {", ".join(f"{tone} = total.{tone} + excluded.{tone}" for tone in Sentiment.values)}
 """
 
 
@@ -90,6 +113,7 @@ def recount(ids: Collection[int]) -> None:
         "sentiment": SENTIMENT,
         "unknown": Credibility.UNKNOWN.value,
         "bases": Basis.values,
+        "grains": Count.Grain.values,
     }
     with connection.cursor() as cursor:
         cursor.execute(RETAG, parameters)

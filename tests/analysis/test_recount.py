@@ -10,15 +10,15 @@ pytestmark = pytest.mark.django_db
 
 
 def counts(grain="day", **filters):
-    rows = Count.objects.filter(grain=grain, n__gt=0, **filters)
-    return dict(rows.values_list("province").annotate(Sum("n")))
+    rows = Count.objects.filter(grain=grain, label="", **filters)
+    return dict(rows.values_list("province").annotate(n=Sum("negative")).filter(n__gt=0))
 
 
 def tags(headline):
     return set(headline.tags.values_list("province", "basis", "removed"))
 
 
-@pytest.mark.parametrize("grain", ["day", "month"])
+@pytest.mark.parametrize("grain", Count.Grain.values)
 def test_two_provinces_count_in_both_and_once_in_the_nation(grain):
     make.labelled(places=["ID-JB", "ID-BA"])
     assert counts(grain) == {"ID": 1, "ID-JB": 1, "ID-BA": 1}
@@ -33,7 +33,7 @@ def test_recounting_twice_changes_nothing():
 def test_two_regencies_of_one_province_count_once_there():
     make.labelled(places=["32.04", "32.73"])
     assert counts() == {"ID": 1, "ID-JB": 1}
-    assert sorted(Fact.objects.get(province="ID-JB").regencies) == ["32.04", "32.73"]
+    assert sorted(Fact.objects.get().regencies) == ["32.04", "32.73"]
 
 
 def test_a_regional_outlet_tags_only_headlines_that_name_no_place():

@@ -1,4 +1,4 @@
-from apps.analysis.models.counts import NATION, Count, Fact
+from apps.analysis.models.counts import NATION, Count, Departure, Fact
 from apps.analysis.models.labels import SENTIMENT, Audit, Correction, Embedding, Label, LabelSet, Sentiment
 from apps.analysis.models.places import Basis, Entity, Placement, ProvinceTag
 
@@ -9,6 +9,7 @@ __all__ = [
     "Basis",
     "Correction",
     "Count",
+    "Departure",
     "Embedding",
     "Entity",
     "Fact",

@@ -1,6 +1,8 @@
 """What the dashboard reads. Only `recount` writes here."""
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 
 from apps.analysis.models.labels import Sentiment
@@ -14,18 +16,17 @@ class Countable(models.Model):
 
     monitor = models.ForeignKey(Monitor, models.CASCADE, related_name="+", db_index=False)
     day = models.DateField(null=True)
-    province = models.CharField(max_length=5, db_collation="C", help_text="A province's code, or NATION.")
-    sentiment = models.CharField(max_length=8, db_collation="C", choices=Sentiment)
-    credibility = models.CharField(max_length=14, db_collation="C", choices=Credibility)
-    basis = models.SmallIntegerField(help_text="A tag's Basis.bit; for the nation, those of all tags.")
+    basis = models.SmallIntegerField(help_text="The Basis.bit of each of the tags.")
     foreign = models.BooleanField()
+    credibility = models.CharField(max_length=14, db_collation="C", choices=Credibility)
+    language = models.CharField(max_length=3, db_collation="C")
 
     class Meta:
         abstract = True
 
 
 class Fact(Countable):
-    """A labelled headline in a monitor: one row for the nation, and one for each of its provinces."""
+    """A labelled headline in a monitor, with all that it can be filtered by."""
 
     # Counts would go wrong if a headline took its facts with it unseen: delete through `forget`.
     headline = models.ForeignKey(Headline, models.DO_NOTHING, related_name="facts")
@@ -33,39 +34,68 @@ class Fact(Countable):
         Media, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
     )
     story = models.BigIntegerField()
-    regencies = ArrayField(models.CharField(max_length=5))
-    labels = ArrayField(models.TextField(), help_text="set:label, for the monitor's other label sets.")
+    sentiment = models.CharField(max_length=8, db_collation="C", choices=Sentiment)
+    tags = ArrayField(models.TextField(db_collation="C"), help_text="province:basis")
+    regencies = ArrayField(models.TextField(db_collation="C"))
+    labels = ArrayField(models.TextField(db_collation="C"), help_text="set:label, but for sentiment.")
+    words = SearchVectorField()
     updated_at = models.DateTimeField()
 
     class Meta:
-        indexes = [models.Index(fields=["monitor", "province", "day", "headline"], name="fact_listing")]
+        indexes = [
+            # Lists, newest first: of one monitor, and of all.
+            models.Index(fields=["monitor", "day", "headline"], name="fact_listing"),
+            models.Index(fields=["day", "headline"], name="fact_listing_all"),
+            models.Index(fields=["media", "day"], name="fact_outlet"),
+            models.Index(fields=["story", "headline"], name="fact_story"),
+            # What changed, for mirrors.
+            models.Index(fields=["monitor", "updated_at", "headline"], name="fact_changes"),
+            # Every search reads the list of entries not yet merged in, so it is kept short.
+            GinIndex(
+                fields=["words", "tags", "regencies", "labels"], gin_pending_list_limit=512, name="fact_terms"
+            ),
+        ]
 
     def __str__(self) -> str:
-        return f"{self.headline_id} in {self.province}"
+        return f"{self.headline_id} in {self.monitor_id}"
+
+
+class Departure(models.Model):
+    """A headline that was counted in a monitor and no longer is, so that mirrors can drop it."""
+
+    monitor = models.ForeignKey(Monitor, models.CASCADE, related_name="+", db_index=False)
+    headline_id = models.BigIntegerField()
+    updated_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["headline_id", "monitor"], name="departure_once")]
+        indexes = [models.Index(fields=["monitor", "updated_at"], name="departure_changes")]
+
+    def __str__(self) -> str:
+        return f"{self.headline_id} left {self.monitor_id}"
 
 
 class Count(Countable):
-    """How many facts fall on `day`, or in the month that starts on it."""
+    """How many facts fall on `day`, or in the week or month that starts on it."""
 
     class Grain(models.TextChoices):
         DAY = "day"
+        WEEK = "week"
         MONTH = "month"
 
+    label = models.TextField(db_collation="C", blank=True, help_text="set:label, or empty for all facts.")
     grain = models.CharField(max_length=5, db_collation="C", choices=Grain)
-    n = models.IntegerField()
+    province = models.CharField(max_length=5, db_collation="C", help_text="A province's code, or NATION.")
+    negative = models.IntegerField()
+    neutral = models.IntegerField()
+    positive = models.IntegerField()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=[
-                    "monitor",
-                    "grain",
-                    "day",
-                    "province",
-                    "sentiment",
-                    "credibility",
-                    "basis",
-                    "foreign",
+                    *("monitor", "label", "grain", "province", "day"),
+                    *("basis", "foreign", "credibility", "language"),
                 ],
                 nulls_distinct=False,
                 name="count_once",
@@ -73,4 +103,4 @@ class Count(Countable):
         ]
 
     def __str__(self) -> str:
-        return f"{self.province} {self.day}: {self.n}"
+        return f"{self.province} {self.day}"

@@ -1,1 +1,20 @@
-urlpatterns: list = []
+from django.urls import path
+from drf_spectacular.views import SpectacularAPIView
+
+from apps.dashboard.api import counts, headlines
+from apps.dashboard.api.docs import DocsView
+
+app_name = "api"
+urlpatterns = [
+    path("monitors/", counts.MonitorsView.as_view(), name="monitors"),
+    path("map/", counts.MapView.as_view(), name="map"),
+    path("timeline/", counts.TimelineView.as_view(), name="timeline"),
+    path("peak/", counts.PeakView.as_view(), name="peak"),
+    path("regencies/", counts.RegenciesView.as_view(), name="regencies"),
+    path("media/", counts.OutletsView.as_view(), name="media"),
+    path("headlines/", headlines.HeadlinesView.as_view(), name="headlines"),
+    path("headlines.csv", headlines.ExportView.as_view(), name="export"),
+    path("headlines/<int:id>/", headlines.HeadlineView.as_view(), name="headline"),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", DocsView.as_view(url_name="api:schema"), name="docs"),
+]

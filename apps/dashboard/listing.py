@@ -1,0 +1,130 @@
+"""The headlines of a selection, newest first, a page at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.db.models import Count as Rows
+from django.db.models import Exists, F, Field, Func, OuterRef, QuerySet, Value
+from django.db.models.lookups import LessThan
+
+from apps.analysis.models import SENTIMENT, Fact, Label, ProvinceTag
+from apps.dashboard.filters import HeadlineFilter
+from apps.geo import gazetteer
+from apps.ingest.models import Headline
+
+Row = dict[str, Any]
+
+
+class Position(NamedTuple):
+    day: date | None
+    headline: int
+
+
+class Pair(Func):
+    """Compared as a whole, it lets an index scan start in the middle of a day."""
+
+    function = "ROW"
+    output_field: "Field[Any, Any]" = Field()
+
+
+def positions(facts: QuerySet[Fact], after: Position | None, limit: int) -> list[Position]:
+    """Dated headlines and then undated ones: the index has those at its other end."""
+    ordered = facts.order_by("-day", "-headline").values_list("day", "headline")
+    dated, undated = ordered.filter(day__isnull=False), ordered.filter(day=None)
+    if after and after.day:
+        dated = dated.filter(LessThan(Pair("day", "headline"), Pair(*map(Value, after))))
+    elif after:
+        dated, undated = dated.none(), undated.filter(headline__lt=after.headline)
+    found = list(dated[:limit])
+    found += undated[: limit - len(found)]
+    return [Position(*row) for row in found]
+
+
+def batches(facts: QuerySet[Fact], size: int) -> Iterator[list[int]]:
+    """All the headlines' ids, in the same order."""
+    ordered = facts.order_by(F("day").desc(nulls_last=True), "-headline")
+    ids = ordered.values_list("headline", flat=True).iterator(size)
+    while batch := list(islice(ids, size)):
+        yield batch
+
+
+def folded(selection: HeadlineFilter) -> QuerySet[Fact]:
+    """Of each story, only the selection's first copy."""
+    earlier = selection.facts().filter(story=OuterRef("story"), headline__lt=OuterRef("headline"))
+    return selection.once().filter(~Exists(earlier))
+
+
+def count_copies(selection: HeadlineFilter, rows: Sequence[Row]) -> None:
+    facts = selection.facts().filter(story__in=[int(row["story"]) for row in rows])
+    copies = dict(facts.values_list("story").annotate(Rows("headline", distinct=True)))
+    for row in rows:
+        row["copies"] = copies.get(int(row["story"]), 1)
+
+
+def describe(ids: Sequence[int], selection: HeadlineFilter) -> list[Row]:
+    """Headlines as the API and the export give them, in the order of `ids`."""
+    labels, tags = _labels(ids, selection.label_sets), _tags(ids)
+    invented = any(monitor.invented for monitor in selection.monitors)
+    columns = Headline.objects.filter(pk__in=ids).values_list(
+        *("pk", "title", "url", "published_on", "language", "story", "placement__foreign"),
+        *("placement__staff_provinces", "media__host", "media__name", "media__credibility"),
+    )
+    rows = {}
+    for pk, title, url, day, language, story, foreign, staff_provinces, host, name, credibility in columns:
+        tone, confidence, checked = labels[pk].pop(SENTIMENT, (None, None, False))
+        rows[pk] = {
+            "id": pk,
+            "title": title,
+            "url": url or None,
+            "published_on": day and day.isoformat(),
+            "language": language,
+            "media": host and {"host": host, "name": name, "credibility": credibility},
+            "sentiment": tone and tone[0],
+            "confidence": None if checked or confidence is None else round(confidence, 3),
+            "provinces": [tag.province for tag in tags[pk] if tag.basis in selection.bases],
+            "places": [tag.describe(title) for tag in tags[pk]],
+            "foreign": bool(foreign) and not tags[pk],
+            "labels": {slug: values for slug, (values, _confidence, _checked) in labels[pk].items()},
+            "checked": checked or staff_provinces is not None,
+            "story": str(story),  # JavaScript's numbers hold only 53 bits.
+            "invented": invented,
+        }
+    return [rows[pk] for pk in ids if pk in rows]
+
+
+class Tag(NamedTuple):
+    province: str
+    regency: str | None
+    basis: str
+    start: int | None
+    end: int | None
+
+    def describe(self, title: str) -> Row:
+        return {
+            **self._asdict(),
+            "regency_name": self.regency and gazetteer.regencies()[self.regency].name,
+            "words": self.end and title[self.start : self.end],
+        }
+
+
+def _tags(ids: Sequence[int]) -> dict[int, list[Tag]]:
+    rows = ProvinceTag.objects.filter(headline__in=ids, removed=False).order_by("province_id")
+    tags = defaultdict(list)
+    for pk, *tag in rows.values_list(
+        "headline", "province", "regency", "basis", "entity__start", "entity__end"
+    ):
+        tags[pk].append(Tag(*tag))
+    return tags
+
+
+def _labels(ids: Sequence[int], sets: list[str]) -> dict[int, dict[str, tuple[Any, float | None, bool]]]:
+    rows = Label.objects.filter(headline__in=ids, set__in=[SENTIMENT, *sets], values__isnull=False)
+    labels: dict[int, dict[str, tuple[Any, float | None, bool]]] = defaultdict(dict)
+    for pk, slug, values, confidence, staff in rows.values_list(
+        "headline", "set", "values", "confidence", "staff_values"
+    ):
+        labels[pk][slug] = (values, confidence, staff is not None)
+    return labels

@@ -1,0 +1,182 @@
+"""Counting a selection by place, period and outlet: from counts where they can answer, else from facts."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+from typing import Any, NamedTuple
+
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
+from django.db.models import Count as Rows
+from django.db.models import DateField, Expression, F, Func, Q, QuerySet, Sum, TextField, Value
+
+from apps.analysis.models import NATION, Count, Fact, Sentiment
+from apps.dashboard.filters import HeadlineFilter
+from apps.dashboard.periods import Grain, Period
+from apps.geo import gazetteer
+
+Bounds = tuple[date | None, date | None]
+
+PEAKS = """
+SELECT province, max(size)::int FROM (
+    SELECT province, sum(size) AS size
+    FROM ({cells}) cells JOIN unnest(%s::text[], %s::text[]) wanted (place, province) USING (place)
+    GROUP BY province, start
+) periods GROUP BY province
+"""
+
+
+class Tally(NamedTuple):
+    negative: int = 0
+    neutral: int = 0
+    positive: int = 0
+
+    @property
+    def headlines(self) -> int:
+        return self.negative + self.neutral + self.positive
+
+
+class Places(NamedTuple):
+    total: Tally
+    unplaced: int
+    provinces: dict[str, Tally]
+
+
+def add(tallies: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+def by_place(selection: HeadlineFilter, bounds: Bounds | None = None) -> Places:
+    """`bounds` replace the selection's own first and last day."""
+    bounds = bounds or selection.bounds
+    if not _sums_up(selection):
+        return _places_from_facts(selection, _facts(selection, bounds))
+    counts = _counts(selection, bounds, Grain.MONTH)
+    wanted = selection.provinces if selection.has_place else [NATION, *selection.provinces]
+    rows = counts.filter(province__in=wanted).annotate(placed=selection.tagged)
+    cells = dict(_tally(selection, rows, "province", "placed"))
+    provinces = {code: cells.get((code, True), Tally()) for code in selection.provinces}
+    if selection.has_place:
+        return Places(add(provinces.values()), 0, provinces)
+    placed, unplaced = (cells.get((NATION, placed), Tally()) for placed in (True, False))
+    return Places(add([placed, unplaced]), unplaced.headlines, provinces)
+
+
+def by_period(selection: HeadlineFilter, grain: str) -> dict[date, Tally]:
+    """By the first day of each period that has news."""
+    rows: QuerySet[Any]
+    if not _sums_up(selection):
+        rows = selection.facts()
+    elif selection.has_place:
+        rows = _counts(selection, selection.bounds, grain).filter(
+            selection.tagged, province__in=selection.provinces
+        )
+    else:
+        rows = _counts(selection, selection.bounds, grain).filter(province=NATION)
+    periods = defaultdict(list)
+    for (day,), tally in _tally(selection, rows.filter(day__isnull=False), "day"):
+        periods[Period.around(day, grain).first].append(tally)
+    return {start: parts[0] if len(parts) == 1 else add(parts) for start, parts in periods.items()}
+
+
+def by_regency(selection: HeadlineFilter) -> dict[str, Tally]:
+    wanted = set(selection.regencies)
+    regencies = defaultdict(list)
+    for (codes,), tally in _tally(selection, selection.facts().filter(regencies__len__gt=0), "regencies"):
+        for code in wanted.intersection(codes):
+            regencies[code].append(tally)
+    return {code: add(parts) for code, parts in regencies.items()}
+
+
+def by_outlet(selection: HeadlineFilter) -> dict[int, Tally]:
+    facts = selection.once().filter(media__isnull=False)
+    return {outlet: tally for (outlet,), tally in _tally(selection, facts, "media")}
+
+
+def peaks(selection: HeadlineFilter, grain: str) -> dict[str, int]:
+    """The most headlines that each province has in any one day, week or month."""
+    rows: QuerySet[Any]
+    size: Expression
+    if selection.is_counted:
+        counts = _counts(selection, selection.bounds, grain).filter(province__in=selection.provinces)
+        rows, size = counts.annotate(place=F("province")), Sum(sum(map(F, selection.sentiments), Value(0)))
+        wanted = selection.provinces
+    else:
+        column, wanted = _places(selection)
+        place = Func(column, function="unnest", output_field=TextField())
+        rows, size = selection.facts().annotate(place=place), Rows("*")
+    start = Func(
+        Value(grain), "day", template="date_trunc(%(expressions)s::timestamp)", output_field=DateField()
+    )
+    cells = rows.filter(selection.tagged, day__isnull=False).values("place", start=start).annotate(size=size)
+    try:
+        sql, parameters = cells.query.sql_with_params()
+    except EmptyResultSet:
+        return {}
+    with connection.cursor() as cursor:
+        cursor.execute(PEAKS.format(cells=sql), [*parameters, wanted, [_province(place) for place in wanted]])
+        return dict(cursor.fetchall())
+
+
+def _sums_up(selection: HeadlineFilter) -> bool:
+    """Provinces' counts do not add up to a total, since a headline can be in two."""
+    return selection.is_counted and len(selection.asked.get("province", [])) <= 1
+
+
+def _facts(selection: HeadlineFilter, bounds: Bounds) -> QuerySet[Fact]:
+    return selection.facts(without={"from", "to"}).filter(between(*bounds))
+
+
+def _counts(selection: HeadlineFilter, bounds: Bounds, grain: str) -> QuerySet[Count]:
+    """Rows of the grain for as much of the period as they fill, and days for its ragged ends."""
+    first, last = bounds
+    inner = Period(first or date(2000, 1, 1), last or date(2000, 1, 1)).inner(grain)
+    start, end = first and inner.first, last and inner.last
+    if grain == Grain.DAY or (start and end and end < start):
+        return selection.counts().filter(between(first, last), grain=Grain.DAY)
+    rows = Q(between(start, end), grain=grain)
+    if start != first:
+        rows |= Q(grain=Grain.DAY, day__gte=first, day__lt=start)
+    if end != last:
+        rows |= Q(grain=Grain.DAY, day__gt=end, day__lte=last)
+    return selection.counts().filter(rows)
+
+
+def between(first: date | None, last: date | None, column: str = "day") -> Q:
+    return Q(**{f"{column}__{lookup}": day for lookup, day in [("gte", first), ("lte", last)] if day})
+
+
+def _tally(selection: HeadlineFilter, rows: QuerySet[Any], *keys: str) -> list[tuple[tuple[Any, ...], Tally]]:
+    sums: list[Expression]
+    if rows.model is Fact:
+        sums = [Rows("sentiment", filter=Q(sentiment=tone)) for tone in Sentiment.values]
+    else:
+        sums = [Sum(tone) if tone in selection.sentiments else Value(0) for tone in Sentiment.values]
+    grouped = rows.values_list(*keys).annotate(**{f"sum_{n}": column for n, column in enumerate(sums)})
+    return [(row[:-3], Tally(*row[-3:])) for row in grouped]
+
+
+def _places_from_facts(selection: HeadlineFilter, facts: QuerySet[Fact]) -> Places:
+    column, counted = _places(selection)
+    wanted = set(counted)
+    groups = _tally(selection, facts, column)
+    provinces: dict[str | None, list[Tally]] = defaultdict(list)
+    for (places,), tally in groups:
+        for code in {_province(place) for place in wanted.intersection(places)} or [None]:
+            provinces[code].append(tally)
+    return Places(
+        add(tally for _places, tally in groups),
+        add(provinces[None]).headlines,
+        {code: add(provinces[code]) for code in selection.provinces},
+    )
+
+
+def _places(selection: HeadlineFilter) -> tuple[str, list[str]]:
+    """The column of Fact that places the selection, and its values that count."""
+    return ("regencies", selection.regencies) if "regency" in selection.asked else ("tags", selection.tags)
+
+
+def _province(place: str) -> str:
+    """Of a regency, a tag or a province."""
+    regency = gazetteer.regencies().get(place)
+    return regency.province if regency else place.partition(":")[0]
