@@ -1,5 +1,7 @@
 from apps.analysis.models import SENTIMENT, LabelSet, Sentiment
+from apps.analysis.tasks import analyse_pending, look_up_names
 from apps.ingest.models import Monitor
+from newsmonitor.background import ANALYSIS, COLLECTION, every
 
 CONCERNS = [
     *("side-effect", "ineffective", "rushed", "pharma", "mandatory", "unnecessary"),
@@ -12,6 +14,8 @@ VACCINE_SETS: dict[str, dict[str, object]] = {
 
 
 def seed(**kwargs: object) -> None:
+    every(1, ANALYSIS, analyse_pending)
+    every(5, COLLECTION, look_up_names)
     LabelSet.objects.get_or_create(slug=SENTIMENT, defaults={"name": "Sentiment", "labels": Sentiment.values})
     for slug, defaults in VACCINE_SETS.items():
         label_set, created = LabelSet.objects.get_or_create(slug=slug, defaults=defaults)

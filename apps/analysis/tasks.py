@@ -1,0 +1,41 @@
+"""What the analysis cluster runs. The model loads inside a worker, after the fork."""
+
+import time
+from functools import cache
+from typing import TYPE_CHECKING
+
+from apps.analysis.taught import left_over_names
+from apps.geo import nominatim
+from apps.ingest.models import Headline
+from newsmonitor.background import ANALYSIS, enqueue
+
+if TYPE_CHECKING:
+    from apps.analysis.labeller import Labeller
+
+TURN = 30  # seconds, after which a backlog lets other tasks go first
+
+
+def analyse_pending() -> None:
+    from apps.analysis.analyse import analyse_batch
+
+    until = time.monotonic() + TURN
+    while Headline.objects.pending().exists() and analyse_batch(_labeller()):
+        if time.monotonic() > until:
+            wake()
+            return
+
+
+def look_up_names() -> None:
+    if nominatim.enabled():
+        nominatim.look_up(left_over_names())
+
+
+def wake(**kwargs: object) -> None:
+    enqueue(ANALYSIS, analyse_pending)
+
+
+@cache
+def _labeller() -> "Labeller":
+    from apps.analysis.labeller import Labeller
+
+    return Labeller(threads=1)  # More cores are used by more workers.
