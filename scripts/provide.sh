@@ -1,5 +1,5 @@
 #!/bin/sh
-# Get one thing that the Makefile needs, unless it is there, with the package manager at hand.
+# Get one thing that the Makefile or CI needs, unless it is there, with the package manager at hand.
 set -eu
 
 has() { command -v "$1" >/dev/null; }
@@ -70,6 +70,12 @@ chromium() {
     apt_install chromium chromium-driver || dnf_install chromium chromedriver ||
         brew_install --cask google-chrome chromedriver ||
         echo "The browser tests need Chromium. Run: sudo apt-get install chromium-driver" >&2
+}
+
+system() {
+    has make && has python3 && has msgfmt && has ps && return
+    apt_install make python3 python3-venv gettext procps ca-certificates ||
+        fail "Run: sudo apt-get install make python3-venv gettext procps"
 }
 
 "$1"
