@@ -99,7 +99,7 @@ class Installation:
         """Rows from the embedded database, which something else must be keeping up."""
         with psycopg.connect(host=str(self.cluster.sockets), user=ROLE, dbname="postgres") as connection:
             cursor = connection.execute(query, parameters or None)
-            return cursor.fetchall() if cursor.description else None
+            return cursor.fetchall() if cursor.description is not None else None
 
     def kill_database(self):
         with suppress(FileNotFoundError, ProcessLookupError, IndexError):
