@@ -9,6 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator, Prohibi
 from django.utils.translation import gettext as _
 
 MOST_VALUES = 600
+TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
 class ValuesField(forms.Field):
@@ -49,8 +50,6 @@ class TruthField(forms.Field):
 
     def to_python(self, value: Any) -> bool | None:
         try:
-            return {"true": True, "1": True, "false": False, "0": False, "": None, "none": None}[
-                str(value).lower()
-            ]
+            return None if value in self.empty_values else TRUTHS[str(value).lower()]
         except KeyError:
             raise forms.ValidationError(_("Give true or false.")) from None

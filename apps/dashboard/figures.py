@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from apps.analysis.scoring import proportion
 from apps.dashboard import monitors, tallies
 from apps.dashboard.filters import HeadlineFilter
+from apps.dashboard.listing import OUTLET
 from apps.dashboard.periods import Completeness, Grain, Period, collected
 from apps.dashboard.tallies import Tally
 from apps.geo import gazetteer
@@ -121,9 +122,9 @@ def regency_figures(selection: HeadlineFilter) -> list[Figures]:
 
 def outlet_figures(selection: HeadlineFilter) -> list[Figures]:
     found = tallies.by_outlet(selection)
-    outlets = Media.objects.filter(pk__in=found).values("pk", "host", "name", "credibility", "province")
-    rows = [{**shares(found[outlet.pop("pk")]), **outlet} for outlet in map(dict, outlets)]
-    return sorted(rows, key=lambda row: (-row["headlines"], row["host"]))
+    outlets = Media.objects.filter(pk__in=found).values(*OUTLET, "province")
+    rows = [{**outlet, **shares(found[outlet["id"]])} for outlet in outlets]
+    return sorted(rows, key=lambda row: (-row["headlines"], row["name"], row["id"]))
 
 
 def pending(monitor: Monitor, bounds: tallies.Bounds = (None, None)) -> int:

@@ -18,6 +18,7 @@ from apps.analysis.models import SENTIMENT, Basis, Count, Fact, LabelSet, Sentim
 from apps.dashboard.fields import DayField, TruthField, ValuesField
 from apps.dashboard.monitors import default_monitor
 from apps.geo import gazetteer
+from apps.ingest.hosts import outlet_host
 from apps.ingest.models import Credibility, Media, Monitor
 
 DEFAULT_BASES = [Basis.NAMED.value, Basis.STAFF.value]
@@ -99,7 +100,7 @@ class HeadlineFilter(django_filters.FilterSet):
     foreign = TruthFilter(help_text="Whether a headline names only foreign places.")
     sentiment = ValuesFilter(lookup_expr="in", allowed=lambda: Sentiment.values)
     credibility = ValuesFilter(lookup_expr="in", allowed=lambda: Credibility.values)
-    media = ValuesFilter(method="by_media", help_text="Outlets' hosts, as `media/` gives them.")
+    media = ValuesFilter(method="by_media", help_text="Outlets, by id, host or name, as in `media/`.")
     language = ValuesFilter(lookup_expr="in", help_text="ISO 639 codes, such as id or en.")
     label = ValuesFilter(
         method="by_label",
@@ -234,10 +235,12 @@ class HeadlineFilter(django_filters.FilterSet):
     def by_placed(self, rows: QuerySet[Any], name: str, placed: bool) -> QuerySet[Any]:
         return rows.filter(Q(self.tagged) if placed else ~Q(self.tagged))
 
-    def by_media(self, facts: QuerySet[Fact], name: str, hosts: list[str]) -> QuerySet[Fact]:
-        # An unknown host is no error, or strangers could probe for private monitors' outlets.
-        outlets = Media.objects.filter(host__in=[host.lower().removeprefix("www.") for host in hosts])
-        return facts.filter(media__in=list(outlets.values_list("pk", flat=True)))
+    def by_media(self, facts: QuerySet[Fact], name: str, outlets: list[str]) -> QuerySet[Fact]:
+        # An unknown outlet is no error, or strangers could probe for those of private monitors.
+        ids = [int(text) for text in outlets if text.isdecimal() and len(text) < 19]
+        hosts = {*outlets, *filter(None, map(outlet_host, outlets))}
+        found = Media.objects.filter(Q(pk__in=ids) | Q(host__in=hosts) | Q(name__in=outlets))
+        return facts.filter(media__in=list(found.values_list("pk", flat=True)))
 
     def by_label(self, facts: QuerySet[Fact], name: str, labels: list[str]) -> QuerySet[Fact]:
         for _set, either in groupby(labels, key=lambda label: label.partition(":")[0]):

@@ -16,6 +16,7 @@ from apps.geo import gazetteer
 from apps.ingest.models import Headline
 
 Row = dict[str, Any]
+OUTLET = ("id", "host", "name", "credibility")
 
 
 class Position(NamedTuple):
@@ -58,10 +59,10 @@ def folded(selection: HeadlineFilter) -> QuerySet[Fact]:
 
 
 def count_copies(selection: HeadlineFilter, rows: Sequence[Row]) -> None:
-    facts = selection.facts().filter(story__in=[int(row["story"]) for row in rows])
+    facts = selection.facts().filter(story__in=[row["story"] for row in rows])
     copies = dict(facts.values_list("story").annotate(Rows("headline", distinct=True)))
     for row in rows:
-        row["copies"] = copies.get(int(row["story"]), 1)
+        row["copies"] = copies.get(row["story"], 1)
 
 
 def describe(ids: Sequence[int], selection: HeadlineFilter) -> list[Row]:
@@ -70,10 +71,10 @@ def describe(ids: Sequence[int], selection: HeadlineFilter) -> list[Row]:
     invented = any(monitor.invented for monitor in selection.monitors)
     columns = Headline.objects.filter(pk__in=ids).values_list(
         *("pk", "title", "url", "published_on", "language", "story", "placement__foreign"),
-        *("placement__staff_provinces", "media__host", "media__name", "media__credibility"),
+        *("placement__staff_provinces", *(f"media__{name}" for name in OUTLET)),
     )
     rows = {}
-    for pk, title, url, day, language, story, foreign, staff_provinces, host, name, credibility in columns:
+    for pk, title, url, day, language, story, foreign, staff_provinces, *outlet in columns:
         tone, confidence, checked = labels[pk].pop(SENTIMENT, (None, None, False))
         rows[pk] = {
             "id": pk,
@@ -81,7 +82,7 @@ def describe(ids: Sequence[int], selection: HeadlineFilter) -> list[Row]:
             "url": url or None,
             "published_on": day and day.isoformat(),
             "language": language,
-            "media": host and {"host": host, "name": name, "credibility": credibility},
+            "media": outlet[0] and dict(zip(OUTLET, outlet, strict=True)),
             "sentiment": tone and tone[0],
             "confidence": None if checked or confidence is None else round(confidence, 3),
             "provinces": [tag.province for tag in tags[pk] if tag.basis in selection.bases],
@@ -89,7 +90,7 @@ def describe(ids: Sequence[int], selection: HeadlineFilter) -> list[Row]:
             "foreign": bool(foreign) and not tags[pk],
             "labels": {slug: values for slug, (values, _confidence, _checked) in labels[pk].items()},
             "checked": checked or staff_provinces is not None,
-            "story": str(story),  # JavaScript's numbers hold only 53 bits.
+            "story": story,
             "invented": invented,
         }
     return [rows[pk] for pk in ids if pk in rows]

@@ -104,8 +104,9 @@ class Regencies(Shape):
 
 
 class Outlet(Shape):
-    host = fields.CharField()
-    name = fields.CharField(allow_blank=True)
+    id = fields.IntegerField()
+    host = fields.CharField(allow_blank=True, help_text="Empty for an outlet known only by name.")
+    name = fields.CharField()
     credibility = fields.ChoiceField(Credibility.values)
 
 
@@ -170,7 +171,7 @@ class Headline(Shape):
     foreign = fields.BooleanField()
     labels = fields.DictField(child=fields.ListField(child=fields.CharField()), help_text="By label set.")
     checked = fields.BooleanField(help_text="Staff have set or confirmed its sentiment or provinces.")
-    story = fields.CharField(help_text="Shared by the copies of a wire story.")
+    story = fields.IntegerField(help_text="Shared by the copies of a wire story.")
     invented = fields.BooleanField()
     copies = fields.IntegerField(
         required=False, help_text="With `fold`: the story's copies, this one included."

@@ -207,7 +207,7 @@ def check(api, world):
         (row.id, row.tone, row.tagged(asked, anywhere=True)) for row in rows
     ], asked
     stories = api.read("headlines/", fold="story", **asked)["results"]
-    copies = Counter(str(row.story) for row in rows)
+    copies = Counter(row.story for row in rows)
     assert sorted((row["story"], row["copies"]) for row in stories) == sorted(copies.items()), asked
 
 
