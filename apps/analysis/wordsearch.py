@@ -19,7 +19,7 @@ LONGEST_WORD = 100
 def words_sql(title: str) -> str:
     """The tsvector of a column of titles."""
     plain = f"""regexp_replace(normalize(left({title}, {LONGEST_TITLE}), NFKD), '{ACCENTS}', '', 'g')"""
-    spaced = f"""regexp_replace(lower({plain} COLLATE "C"), '{BREAKS}', ' ', 'g')"""
+    spaced = f"""regexp_replace(lower({plain}), '{BREAKS}', ' ', 'g')"""
     words = f"""string_to_array(regexp_replace({spaced}, '{PREFIXED}', '\\& \\1', 'g'), ' ')"""
     return f"array_to_tsvector(ARRAY(SELECT left(w, {LONGEST_WORD}) FROM unnest({words}) w WHERE w <> ''))"
 
@@ -29,9 +29,8 @@ def tsquery(text: str) -> str:
     terms = []
     for position, part in enumerate(re.split('["“”]', text)):
         plain = re.sub(ACCENTS, "", unicodedata.normalize("NFKD", part))
-        lowered = re.sub("[A-Z]+", lambda capitals: capitals[0].lower(), plain)
         ending = "" if position % 2 else ":*"
-        terms += [f"'{word[:LONGEST_WORD]}'{ending}" for word in re.split(BREAKS, lowered) if word]
+        terms += [f"'{word[:LONGEST_WORD]}'{ending}" for word in re.split(BREAKS, plain.lower()) if word]
     return " & ".join(terms)
 
 

@@ -1,7 +1,7 @@
 """The parameters that shape a reply, as against those that select headlines."""
 
 import re
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 from django.core import signing
@@ -72,7 +72,7 @@ def _read_cursor(text: str, mirroring: bool) -> dict[str, Any]:
     parts = signing.b64_decode(text.encode()).decode().split(",")
     if mirroring:
         at, headline, synced_at = parts
-        moment = MomentField().to_internal_value
+        moment = MomentField(default_timezone=UTC).to_internal_value
         return {"after": Change(moment(at), int(headline)), "synced_at": moment(synced_at)}
     day, headline = parts
     return {"after": Position(date.fromisoformat(day) if day else None, int(headline))}
