@@ -44,6 +44,7 @@ from apps.ingest.store import Item, store  # noqa: E402
 from newsmonitor import database  # noqa: E402
 
 MONITOR = "covid-19-vaccines"
+HEADING = "| Request | Median, ms | p95 | Slowest |\n|---|---|---|---|"
 dice = random.Random(1)
 
 
@@ -163,9 +164,7 @@ def latency(rounds):
         def interval():
             return {"interval": dice.choice(["day", "week", "month"])}
 
-        print(
-            f"{Headline.objects.count():,} headlines\n\n| Request | Median, ms | p95 | Slowest |\n|---|---|---|---|"
-        )
+        print(f"{Headline.objects.count():,} headlines\n\n{HEADING}")
         measure("one simple filter", "map/", lambda: ask.period() | ask.simple(), 5 * rounds)
         measure(
             "one simple filter", "timeline/", lambda: ask.period() | ask.simple() | interval(), 5 * rounds
@@ -188,9 +187,8 @@ def latency(rounds):
                     list(query.annotate(n=Count("*")))
                 joins.append((time.perf_counter() - started) * 1000)
             ours = median(client.time(path, {"interval": "week"}) for _ in range(9))
-            print(
-                f"\n{path} over all time: {ours:.0f} ms; plain join {min(joins):.0f} ms; {min(joins) / ours:.1f}x"
-            )
+            plain = min(joins)
+            print(f"\n{path} over all time: {ours:.0f} ms; plain join {plain:.0f} ms; {plain / ours:.1f}x")
         first, last = Period.around(ask.span.last - timedelta(40), "month")
         started = time.perf_counter()
         rows = gzip.decompress(client.get("headlines.csv", {"from": first, "to": last})).count(b"\n")
@@ -244,7 +242,7 @@ def load(rate, seconds, backlog):
             sent.append(pool.submit(send, *request, started + n / rate))
         errors = [error for request in sent if (error := request.exception())]
         elapsed, left = time.perf_counter() - started, Headline.objects.pending().count()
-    print("| Request | Median, ms | p95 | Slowest |\n|---|---|---|---|")
+    print(HEADING)
     for path, some in sorted(times.items()):
         show(f"`{path}`", some)
     show("all", [one for some in times.values() for one in some])

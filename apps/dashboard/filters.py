@@ -119,6 +119,8 @@ class HeadlineFilter(django_filters.FilterSet):
     def __init__(
         self, data: Mapping[str, Any], *, user: User | AnonymousUser, one_monitor: bool = False
     ) -> None:
+        # Each filter is copied and given a form field, which for all of them takes as long as a query.
+        self.base_filters = {name: self.base_filters[name] for name in self.base_filters if name in data}
         super().__init__(data, Fact.objects.all())
         self.is_bound = True
         self.form.user = self.user = user
