@@ -46,12 +46,19 @@ class LabelSet(models.Model):
         verbose_name_plural = _("label sets")
 
     def __str__(self) -> str:
-        return self.name
+        return gettext(self.name)
 
     @property
     def choices(self) -> list[tuple[str, str]]:
         """Each label, with its name in the reader's language where there is one."""
         return [(label, gettext(label)) for label in self.labels]
+
+
+class LabelQuerySet(models.QuerySet["Label"]):
+    def overruled(self) -> Self:
+        model = models.F("model_values")
+        answered = self.filter(staff_values__isnull=False, model_values__isnull=False)
+        return answered.exclude(staff_values__contains=model, staff_values__contained_by=model)
 
 
 class Label(models.Model):
@@ -68,6 +75,8 @@ class Label(models.Model):
         output_field=ArrayField(models.SlugField(), null=True),
         db_persist=True,
     )
+
+    objects = LabelQuerySet.as_manager()
 
     class Meta:
         constraints = [

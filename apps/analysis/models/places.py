@@ -46,6 +46,10 @@ class Entity(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def written(self) -> str:
+        return self.headline.title[self.start : self.end]
+
 
 class Placement(models.Model):
     """What is known of a headline's whereabouts as a whole."""

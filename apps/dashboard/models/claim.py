@@ -6,7 +6,8 @@ from apps.ingest.models import Headline
 class Claim(models.Model):
     """A headline that one open review queue holds, so that no other is handed it."""
 
-    headline = models.OneToOneField(Headline, models.CASCADE, primary_key=True)
+    # No constraint: a claim soon lapses, and must never make a merge or a deletion fail.
+    headline = models.OneToOneField(Headline, models.DO_NOTHING, primary_key=True, db_constraint=False)
     holder = models.UUIDField(help_text="A browser tab, since people may share an account.")
     until = models.DateTimeField()
 

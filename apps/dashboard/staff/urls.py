@@ -1,0 +1,30 @@
+from collections.abc import Callable
+
+from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
+from django.http import HttpResponse
+from django.urls import path, re_path
+
+from apps.dashboard.staff import audits, overview, review, teaching
+from apps.dashboard.staff.access import CORRECT, READ, TEACH
+
+
+def needs(permission: str, view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    return admin.site.admin_view(permission_required(permission, raise_exception=True)(view))
+
+
+urlpatterns = [
+    path("review/", needs(CORRECT, review.screen), name="review"),
+    path("review/take/", needs(CORRECT, review.take), name="review_take"),
+    path("review/save/", needs(CORRECT, review.save), name="review_save"),
+    path("review/undo/", needs(CORRECT, review.undo), name="review_undo"),
+    path("review/leave/", needs(CORRECT, review.leave), name="review_leave"),
+    path("teach/", needs(TEACH, teaching.page), name="teach"),
+    path("audit/", needs(READ, audits.page), name="audit"),
+    re_path(
+        r"^run/(?P<pk>[0-9]+)/(?P<action>collect|backfill|retry|label)/$",
+        needs("ingest.change_monitor", overview.run),
+        name="run",
+    ),
+    path("run/task/<slug:pk>/", needs("django_q.change_failure", overview.retry_task), name="retry_task"),
+]
