@@ -31,10 +31,12 @@ INSERT INTO ingest_membership (monitor_id, headline_id)
 SELECT monitor, headline FROM unnest(%s::bigint[]) monitor, unnest(%s::bigint[]) headline
 ON CONFLICT DO NOTHING RETURNING headline_id
 """
+# Where both are in a monitor, staff's off-topic mark wins, and a keyword mismatch gives way.
 MOVE_MEMBERSHIPS = """
-WITH moved AS (DELETE FROM ingest_membership WHERE headline_id = %s RETURNING monitor_id, off_topic)
-INSERT INTO ingest_membership AS kept (headline_id, monitor_id, off_topic) SELECT %s, * FROM moved
-ON CONFLICT (headline_id, monitor_id) DO UPDATE SET off_topic = kept.off_topic OR excluded.off_topic
+WITH moved AS (DELETE FROM ingest_membership WHERE headline_id = %s RETURNING monitor_id, off_topic, unmatched)
+INSERT INTO ingest_membership AS kept (headline_id, monitor_id, off_topic, unmatched) SELECT %s, * FROM moved
+ON CONFLICT (headline_id, monitor_id) DO UPDATE SET off_topic = excluded.off_topic, unmatched = false
+WHERE NOT excluded.unmatched AND (excluded.off_topic OR kept.unmatched)
 """
 
 
