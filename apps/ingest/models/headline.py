@@ -96,6 +96,9 @@ class Membership(models.Model):
     )
     headline = models.ForeignKey(Headline, models.CASCADE, related_name="memberships", db_index=False)
     off_topic = models.BooleanField(_("off-topic"), db_default=False, default=False)
+    unmatched = models.BooleanField(
+        db_default=False, default=False, editable=False, help_text="Set off-topic by keywords, not by staff."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["headline", "monitor"], name="membership_once")]
