@@ -33,8 +33,9 @@ ON CONFLICT DO NOTHING RETURNING headline_id
 """
 # Where both are in a monitor, staff's off-topic mark wins, and a keyword mismatch gives way.
 MOVE_MEMBERSHIPS = """
-WITH moved AS (DELETE FROM ingest_membership WHERE headline_id = %s RETURNING monitor_id, off_topic, unmatched)
-INSERT INTO ingest_membership AS kept (headline_id, monitor_id, off_topic, unmatched) SELECT %s, * FROM moved
+WITH moved AS (DELETE FROM ingest_membership WHERE headline_id = %s RETURNING *)
+INSERT INTO ingest_membership AS kept (headline_id, monitor_id, off_topic, unmatched)
+SELECT %s, monitor_id, off_topic, unmatched FROM moved
 ON CONFLICT (headline_id, monitor_id) DO UPDATE SET off_topic = excluded.off_topic, unmatched = false
 WHERE NOT excluded.unmatched AND (excluded.off_topic OR kept.unmatched)
 """
@@ -94,8 +95,8 @@ class Row:
         if other.day and not self.day:
             self.day, self.story = other.day, keys.story(titles.fold(self.title), other.day, realm)
             self.owe(Todo.RECOUNT)
-        if other.title != self.title and (
-            titles.completes(self.title, other.title) or (published and not titles.is_cut(other.title))
+        if titles.completes(self.title, other.title) or (
+            published and other.title != self.title and not titles.completes(other.title, self.title)
         ):
             self.rename(other.title, realm)
 
