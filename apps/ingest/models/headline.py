@@ -113,3 +113,35 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return str(self.monitor)
+
+
+class Upload(models.Model):
+    """A file of headlines that staff sent through the admin, and what became of it."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("waiting")
+        RUNNING = "running", _("running")
+        DONE = "done", _("done")
+        FAILED = "failed", _("failed")
+
+    name = models.CharField(_("file"), max_length=255, editable=False)
+    content = models.BinaryField(help_text="Here, since the worker may be on another machine. Emptied after.")
+    monitor = models.SlugField(_("monitor"), db_index=False, help_text=_("Its slug. Created if need be."))
+    public = models.BooleanField(
+        _("public"),
+        default=False,
+        help_text=_("Needed to create or add to a public monitor. A private one stays private."),
+    )
+    options = models.JSONField(default=dict, editable=False)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, editable=False, verbose_name=_("sent by"))
+    created_at = models.DateTimeField(_("sent at"), auto_now_add=True)
+    state = models.CharField(_("state"), max_length=7, choices=State, default=State.WAITING, editable=False)
+    rows_read = models.PositiveIntegerField(_("rows read"), default=0, editable=False)
+    report = models.TextField(_("report"), blank=True, editable=False)
+
+    class Meta:
+        verbose_name = _("upload")
+        verbose_name_plural = _("uploads")
+
+    def __str__(self) -> str:
+        return self.name

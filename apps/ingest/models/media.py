@@ -81,6 +81,7 @@ class Milestone(models.Model):
 
     event = models.CharField(primary_key=True, max_length=20, choices=Event)
     at = models.DateTimeField(auto_now=True)
+    rows = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.get_event_display()
