@@ -16,13 +16,14 @@ TURN = 30  # seconds, after which a backlog lets other tasks go first
 
 
 def analyse_pending() -> None:
-    from apps.analysis.analyse import analyse_batch
+    from apps.analysis.analyse import BATCH, analyse_batch
 
     until = time.monotonic() + TURN
-    while Headline.objects.pending().exists() and analyse_batch(_labeller()):
-        if time.monotonic() > until:
-            wake()
+    while time.monotonic() < until:
+        done = analyse_batch(_labeller()) if Headline.objects.pending().exists() else 0
+        if done < BATCH:
             return
+        wake()  # For an idle worker on any machine to join in, or for this one after its turn.
 
 
 def look_up_names() -> None:
