@@ -131,7 +131,7 @@ def _pause(length: timedelta) -> None:
 
 def _ask(spelling: str) -> list[Match] | None:
     """Nominatim's matches, or None after a fault, which says nothing about the name."""
-    from geopy import Nominatim, exc
+    from geopy import Nominatim, adapters, exc
 
     url = urlsplit(settings.NOMINATIM_URL)
     geocoder = Nominatim(
@@ -139,6 +139,8 @@ def _ask(spelling: str) -> list[Match] | None:
         scheme=url.scheme,
         domain=url.netloc + url.path.rstrip("/"),
         timeout=20,
+        # The default adapter retries by itself, and sleeps through a Retry-After of any length.
+        adapter_factory=adapters.URLLibAdapter,
     )
     try:
         # The whole world is searched, or a foreign town would be taken for the hamlet named after it.
