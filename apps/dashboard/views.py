@@ -16,6 +16,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.generic import TemplateView, View
 from django.views.i18n import JavaScriptCatalog
 
+from apps.analysis import audit
 from apps.analysis.models import Sentiment
 from apps.dashboard.figures import MIN_HEADLINES
 from apps.geo import gazetteer
@@ -74,7 +75,9 @@ class Method(Page):
     template_name = "dashboard/method.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(min_headlines=MIN_HEADLINES, **kwargs)
+        return super().get_context_data(
+            min_headlines=MIN_HEADLINES, audits=audit.published(self.request.user), **kwargs
+        )
 
 
 @method_decorator(cache_control(no_cache=True), name="dispatch")

@@ -5,7 +5,7 @@ import { el } from "../dom.js";
 import * as format from "../format.js";
 import { SENTIMENTS } from "../vocabulary.js";
 
-export function shareMark({ share, low, high, width = 52, colour = SENTIMENTS.negative.colour }) {
+export function shareMark({ share, low, high, width = 46, colour = SENTIMENTS.negative.colour }) {
   const svg = d3.create("svg").attr("width", width).attr("height", 10).attr("aria-hidden", true);
   const stretch = (from, to, thickness) =>
     svg.append("line").attr("x1", from * width).attr("x2", to * width).attr("y1", 5).attr("y2", 5).attr("stroke-width", thickness);

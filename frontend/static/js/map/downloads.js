@@ -29,7 +29,7 @@ export function drawDownloads(figure, monitor) {
 function drawEmbedCode() {
   const latest = embed.querySelector("input").checked ? { ...days(), period: null, interval: null } : {};
   const src = location.origin + address({ ...latest, sort: null, tone: null }, embed.dataset.url);
-  const frame = el("iframe", { src, title: shown.monitor.name, width: 760, height: 660, loading: "lazy" });
+  const frame = el("iframe", { src, title: shown.monitor.name, width: 760, height: 640, loading: "lazy" });
   frame.style.cssText = "max-width: 100%; border: 0";
   embed.querySelector("textarea").value = frame.outerHTML;
 }

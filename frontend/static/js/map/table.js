@@ -83,7 +83,7 @@ function newRow(code) {
   const name = provinceName(code);
   const onchange = ({ target }) => update({ ticked: [...ticked().filter((one) => one !== code), ...(target.checked ? [code] : [])].join(",") });
   const box = el("input", { type: "checkbox", name: "ticked", value: code, "aria-label": name, onchange });
-  const open = el("button", { type: "button", title: name, onclick: () => openHeadlines({ province: code }) }, name);
+  const open = el("button", { type: "button", onclick: () => openHeadlines({ province: code }) }, name);
   const cells = Object.keys(COLUMNS).map((column) => el("td", { "data-column": column }));
   return el("tr", { "data-province": code }, el("th", { scope: "row" }, el("div", {}, box, open)), cells);
 }
