@@ -120,11 +120,11 @@ def regency_figures(selection: HeadlineFilter) -> list[Figures]:
     return sorted(rows, key=lambda row: (-row["headlines"], row["code"]))
 
 
-def outlet_figures(selection: HeadlineFilter) -> list[Figures]:
+def outlet_figures(selection: HeadlineFilter, limit: int | None = None) -> list[Figures]:
     found = tallies.by_outlet(selection)
-    outlets = Media.objects.filter(pk__in=found).values(*OUTLET, "province")
-    rows = [{**outlet, **shares(found[outlet["id"]])} for outlet in outlets]
-    return sorted(rows, key=lambda row: (-row["headlines"], row["name"], row["id"]))
+    largest = sorted(found, key=lambda pk: (-found[pk].headlines, pk))[:limit]
+    outlets = {row["id"]: row for row in Media.objects.filter(pk__in=largest).values(*OUTLET, "province")}
+    return [{**outlets[pk], **shares(found[pk])} for pk in largest if pk in outlets]
 
 
 def pending(monitor: Monitor, bounds: tallies.Bounds = (None, None)) -> int:

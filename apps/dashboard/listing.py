@@ -11,11 +11,14 @@ from django.db.models import Exists, F, Field, Func, OuterRef, QuerySet, Value
 from django.db.models.lookups import LessThan
 
 from apps.analysis.models import SENTIMENT, Fact, Label, ProvinceTag
+from apps.dashboard import tallies
 from apps.dashboard.filters import HeadlineFilter
 from apps.geo import gazetteer
 from apps.ingest.models import Headline
 
 Row = dict[str, Any]
+UNINDEXED = {"sentiment", "credibility", "foreign", "placed", "language"}
+FEW_DAYS = 200
 OUTLET = ("id", "host", "name", "credibility")
 
 
@@ -31,29 +34,36 @@ class Pair(Func):
     output_field: "Field[Any, Any]" = Field()
 
 
-def positions(facts: QuerySet[Fact], after: Position | None, limit: int) -> list[Position]:
+def positions(selection: HeadlineFilter, after: Position | None, limit: int, *, fold: bool) -> list[Position]:
     """Dated headlines and then undated ones: the index has those at its other end."""
-    ordered = facts.order_by("-day", "-headline").values_list("day", "headline")
+    ordered = _listed(selection, fold).order_by("-day", "-headline").values_list("day", "headline")
     dated, undated = ordered.filter(day__isnull=False), ordered.filter(day=None)
     if after and after.day:
         dated = dated.filter(LessThan(Pair("day", "headline"), Pair(*map(Value, after))))
     elif after:
         dated, undated = dated.none(), undated.filter(headline__lt=after.headline)
+    if selection.is_counted and selection.asked.keys() & UNINDEXED:
+        # The scan would read every fact in search of a rare value, but the counts know its days.
+        first, last = selection.bounds
+        days = tallies.days_with_news(selection, (first, after.day if after else last), FEW_DAYS)
+        dated = dated.filter(day__in=days) if len(days) < FEW_DAYS else dated
     found = list(dated[:limit])
     found += undated[: limit - len(found)]
     return [Position(*row) for row in found]
 
 
-def batches(facts: QuerySet[Fact], size: int) -> Iterator[list[int]]:
+def batches(selection: HeadlineFilter, size: int, *, fold: bool) -> Iterator[list[int]]:
     """All the headlines' ids, in the same order."""
-    ordered = facts.order_by(F("day").desc(nulls_last=True), "-headline")
+    ordered = _listed(selection, fold).order_by(F("day").desc(nulls_last=True), "-headline")
     ids = ordered.values_list("headline", flat=True).iterator(size)
     while batch := list(islice(ids, size)):
         yield batch
 
 
-def folded(selection: HeadlineFilter) -> QuerySet[Fact]:
-    """Of each story, only the selection's first copy."""
+def _listed(selection: HeadlineFilter, fold: bool) -> QuerySet[Fact]:
+    """Folding leaves, of each story, only the selection's first copy."""
+    if not fold:
+        return selection.once()
     earlier = selection.facts().filter(story=OuterRef("story"), headline__lt=OuterRef("headline"))
     return selection.once().filter(~Exists(earlier))
 

@@ -1,14 +1,18 @@
 """Counting a selection by place, period and outlet: from counts where they can answer, else from facts."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
+from functools import reduce
 from typing import Any, NamedTuple
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Count as Rows
-from django.db.models import DateField, Expression, F, Func, Q, QuerySet, Sum, TextField, Value
+from django.db.models import Expression, F, Func, Q, QuerySet, Sum, TextField, Value
+from django.db.models.expressions import Combinable
+from django.db.models.lookups import GreaterThan
 
 from apps.analysis.models import NATION, Count, Fact, Sentiment
 from apps.dashboard.filters import HeadlineFilter
@@ -21,7 +25,7 @@ PEAKS = """
 SELECT province, max(size)::int FROM (
     SELECT province, sum(size) AS size
     FROM ({cells}) cells JOIN unnest(%s::text[], %s::text[]) wanted (place, province) USING (place)
-    GROUP BY province, start
+    GROUP BY province, date_trunc(%s, day::timestamp)
 ) periods GROUP BY province
 """
 
@@ -40,6 +44,11 @@ class Places(NamedTuple):
     total: Tally
     unplaced: int
     provinces: dict[str, Tally]
+
+
+class Unnest(Func):
+    function = "unnest"
+    output_field = TextField()
 
 
 def add(tallies: Iterable[Tally]) -> Tally:
@@ -64,15 +73,7 @@ def by_place(selection: HeadlineFilter, bounds: Bounds | None = None) -> Places:
 
 def by_period(selection: HeadlineFilter, grain: str) -> dict[date, Tally]:
     """By the first day of each period that has news."""
-    rows: QuerySet[Any]
-    if not _sums_up(selection):
-        rows = selection.facts()
-    elif selection.has_place:
-        rows = _counts(selection, selection.bounds, grain).filter(
-            selection.tagged, province__in=selection.provinces
-        )
-    else:
-        rows = _counts(selection, selection.bounds, grain).filter(province=NATION)
+    rows = _selected(selection, selection.bounds, grain) if _sums_up(selection) else selection.facts()
     periods = defaultdict(list)
     for (day,), tally in _tally(selection, rows.filter(day__isnull=False), "day"):
         periods[Period.around(day, grain).first].append(tally)
@@ -80,12 +81,9 @@ def by_period(selection: HeadlineFilter, grain: str) -> dict[date, Tally]:
 
 
 def by_regency(selection: HeadlineFilter) -> dict[str, Tally]:
+    named = selection.facts().filter(regencies__len__gt=0).annotate(regency=Unnest("regencies"))
     wanted = set(selection.regencies)
-    regencies = defaultdict(list)
-    for (codes,), tally in _tally(selection, selection.facts().filter(regencies__len__gt=0), "regencies"):
-        for code in wanted.intersection(codes):
-            regencies[code].append(tally)
-    return {code: add(parts) for code, parts in regencies.items()}
+    return {code: tally for (code,), tally in _tally(selection, named, "regency") if code in wanted}
 
 
 def by_outlet(selection: HeadlineFilter) -> dict[int, Tally]:
@@ -99,23 +97,40 @@ def peaks(selection: HeadlineFilter, grain: str) -> dict[str, int]:
     size: Expression
     if selection.is_counted:
         counts = _counts(selection, selection.bounds, grain).filter(province__in=selection.provinces)
-        rows, size = counts.annotate(place=F("province")), Sum(sum(map(F, selection.sentiments), Value(0)))
+        rows, size = counts.annotate(place=F("province")), Sum(_size(selection))
         wanted = selection.provinces
     else:
         column, wanted = _places(selection)
-        place = Func(column, function="unnest", output_field=TextField())
-        rows, size = selection.facts().annotate(place=place), Rows("*")
-    start = Func(
-        Value(grain), "day", template="date_trunc(%(expressions)s::timestamp)", output_field=DateField()
-    )
-    cells = rows.filter(selection.tagged, day__isnull=False).values("place", start=start).annotate(size=size)
+        rows, size = selection.facts().annotate(place=Unnest(column)), Rows("*")
+    cells = rows.filter(selection.tagged, day__isnull=False).values("place", "day").annotate(size=size)
     try:
         sql, parameters = cells.query.sql_with_params()
     except EmptyResultSet:
         return {}
     with connection.cursor() as cursor:
-        cursor.execute(PEAKS.format(cells=sql), [*parameters, wanted, [_province(place) for place in wanted]])
+        provinces = [_province(place) for place in wanted]
+        cursor.execute(PEAKS.format(cells=sql), [*parameters, wanted, provinces, str(grain)])
         return dict(cursor.fetchall())
+
+
+def days_with_news(selection: HeadlineFilter, bounds: Bounds, limit: int) -> list[date]:
+    """Up to `limit` of the days on which a counted selection has headlines."""
+    counts = _selected(selection, bounds, Grain.DAY).filter(
+        GreaterThan(_size(selection), 0), day__isnull=False
+    )
+    return list(counts.order_by("-day").values_list("day", flat=True).distinct()[:limit])
+
+
+def _size(selection: HeadlineFilter) -> Combinable:
+    return reduce(operator.add, map(F, selection.sentiments))
+
+
+def _selected(selection: HeadlineFilter, bounds: Bounds, grain: str) -> QuerySet[Any]:
+    """The counts of the selected provinces, or of the nation."""
+    counts = _counts(selection, bounds, grain)
+    if selection.has_place:
+        return counts.filter(selection.tagged, province__in=selection.provinces)
+    return counts.filter(province=NATION)
 
 
 def _sums_up(selection: HeadlineFilter) -> bool:

@@ -52,4 +52,4 @@ class OutletsView(Endpoint):
     def get(self, request: Request) -> Response:
         """The outlets of the headlines that `headlines/` lists, with their counts, largest first."""
         limit = self.read(RankingOptions).get("limit")
-        return Response({"results": figures.outlet_figures(self.select())[:limit]})
+        return Response({"results": figures.outlet_figures(self.select(), limit)})

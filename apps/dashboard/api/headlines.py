@@ -34,8 +34,7 @@ class HeadlinesView(Endpoint):
 
     def newest(self, selection: HeadlineFilter, options: dict[str, Any]) -> dict[str, Any]:
         limit, fold = options["limit"], "fold" in options
-        facts = listing.folded(selection) if fold else selection.once()
-        found = listing.positions(facts, options.get("after"), limit + 1)
+        found = listing.positions(selection, options.get("after"), limit + 1, fold=fold)
         results = listing.describe([position.headline for position in found[:limit]], selection)
         if fold:
             listing.count_copies(selection, results)
