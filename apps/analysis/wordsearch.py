@@ -14,6 +14,7 @@ BREAKS = "[^a-z0-9\u00df-\u00f6\u00f8-\u1fff\u3040-\ud7ff]+"
 PREFIXED = r"\m(?:di|ter|ber)([a-z]{4,})"
 LONGEST_TITLE = 5000
 LONGEST_WORD = 100
+SHORTEST_BEGINNING = 3
 
 
 def words_sql(title: str) -> str:
@@ -25,13 +26,14 @@ def words_sql(title: str) -> str:
 
 
 def tsquery(text: str) -> str:
-    """Every word must begin a word of the title, or be one if it is in quotes. Empty if there is no word."""
+    """Each word must begin a word of the title, or be one if short or in quotes. Empty for no words."""
     terms = []
     for position, part in enumerate(re.split('["“”]', text)):
         plain = re.sub(ACCENTS, "", unicodedata.normalize("NFKD", part))
-        ending = "" if position % 2 else ":*"
-        terms += [f"'{word[:LONGEST_WORD]}'{ending}" for word in re.split(BREAKS, plain.lower()) if word]
-    return " & ".join(terms)
+        for word in filter(None, re.split(BREAKS, plain.lower())):
+            whole = position % 2 or len(word) < SHORTEST_BEGINNING
+            terms.append(f"'{word[:LONGEST_WORD]}'{'' if whole else ':*'}")
+    return " & ".join(dict.fromkeys(terms))
 
 
 class Matches(models.Func):

@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 
 from apps.dashboard import listing
 from apps.dashboard.filters import HeadlineFilter
 
 BATCH = 2000
+LONG = 50_000
 COLUMNS = [
     *("id", "title", "url", "published_on", "media", "media_name", "credibility", "sentiment", "provinces"),
     *("regencies", "foreign", "checked", "language", "invented"),
@@ -19,12 +20,16 @@ BOM = "\ufeff"
 FORMULA = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[=+\-@]|[\t\r])""")
 
 
-def csv_chunks(selection: HeadlineFilter, *, fold: bool = False) -> Iterator[str]:
+def csv_chunks(selection: HeadlineFilter, *, fold: bool = False) -> Generator[str, None, None]:
     """One query for the order, and then a few for each batch, so that memory stays flat."""
     sets = selection.label_sets
     yield BOM + _lines([[*COLUMNS, *(f"label:{slug}" for slug in sets)]])
     for ids in listing.batches(selection, BATCH, fold=fold):
         yield _lines(_cells(row, sets) for row in listing.describe(ids, selection))
+
+
+def is_long(selection: HeadlineFilter) -> bool:
+    return selection.facts()[LONG:].exists()
 
 
 def as_text(cell: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from apps.analysis.models import NATION, SENTIMENT, Count, Fact, LabelSet
@@ -28,9 +28,8 @@ def default_monitor(user: User | AnonymousUser) -> Monitor | None:
 
 def span(monitor: Monitor) -> Period | None:
     """From its first day with news to its last."""
-    days = news(monitor, Grain.DAY).filter(day__isnull=False).values_list("day", flat=True)
-    ends = [day for day in days[:1].union(days.reverse()[:1], all=True) if day]
-    return Period(min(ends), max(ends)) if ends else None
+    ends = news(monitor, Grain.DAY).aggregate(first=Min("day"), last=Max("day"))
+    return Period(**ends) if ends["first"] else None
 
 
 def overview(user: User | AnonymousUser) -> list[dict[str, Any]]:

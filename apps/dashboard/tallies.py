@@ -61,6 +61,7 @@ def by_place(selection: HeadlineFilter, bounds: Bounds | None = None) -> Places:
     if not _sums_up(selection):
         return _places_from_facts(selection, _facts(selection, bounds))
     counts = _counts(selection, bounds, Grain.MONTH)
+    # Naming every province lets the index skip to each one's days.
     wanted = selection.provinces if selection.has_place else [NATION, *selection.provinces]
     rows = counts.filter(province__in=wanted).annotate(placed=selection.tagged)
     cells = dict(_tally(selection, rows, "province", "placed"))
@@ -74,10 +75,12 @@ def by_place(selection: HeadlineFilter, bounds: Bounds | None = None) -> Places:
 def by_period(selection: HeadlineFilter, grain: str) -> dict[date, Tally]:
     """By the first day of each period that has news."""
     rows = _selected(selection, selection.bounds, grain) if _sums_up(selection) else selection.facts()
-    periods = defaultdict(list)
-    for (day,), tally in _tally(selection, rows.filter(day__isnull=False), "day"):
-        periods[Period.around(day, grain).first].append(tally)
-    return {start: parts[0] if len(parts) == 1 else add(parts) for start, parts in periods.items()}
+    periods: dict[date, Tally] = {}
+    for (day,), tally in _tally(selection, rows, "day"):
+        if day:
+            start = Period.around(day, grain).first
+            periods[start] = add([periods[start], tally]) if start in periods else tally
+    return periods
 
 
 def by_regency(selection: HeadlineFilter) -> dict[str, Tally]:

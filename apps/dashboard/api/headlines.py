@@ -18,6 +18,7 @@ from apps.dashboard import changes, export, listing
 from apps.dashboard.api import shapes
 from apps.dashboard.api.endpoint import Endpoint, documented
 from apps.dashboard.api.options import ExportOptions, PageOptions, cursor
+from apps.dashboard.api.throttle import Turn
 from apps.dashboard.filters import HeadlineFilter
 from apps.ingest.models import Membership
 
@@ -71,8 +72,9 @@ class ExportView(Endpoint):
         fold, selection = "fold" in self.read(ExportOptions), self.select()
         monitor = selection.asked.get("monitor")
         name = "-".join(map(str, filter(None, ["headlines", monitor and monitor.slug, *selection.bounds])))
+        chunks = export.csv_chunks(selection, fold=fold)
         return StreamingHttpResponse(
-            export.csv_chunks(selection, fold=fold),
+            Turn(chunks) if export.is_long(selection) else chunks,
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, f"{name}.csv")},
         )

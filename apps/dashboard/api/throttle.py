@@ -1,7 +1,11 @@
+import threading
 import time
+from collections.abc import Generator, Iterator
 
 from django.conf import settings
 from django.core.cache import cache
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle, SimpleRateThrottle
 from rest_framework.views import APIView
@@ -27,3 +31,24 @@ class Allowance(BaseThrottle):
 
     def wait(self) -> float:
         return self.left
+
+
+class Turn:
+    """One long download at a time in a process: a few at once would take all of its threads for minutes."""
+
+    lock = threading.Lock()
+
+    def __init__(self, chunks: Generator[str, None, None]) -> None:
+        if not self.lock.acquire(blocking=False):
+            raise Throttled(30, _("Another long download is under way. Choose fewer days, or wait."))
+        self.chunks, self.held = chunks, True
+
+    def __iter__(self) -> Iterator[str]:
+        return self.chunks
+
+    def close(self) -> None:
+        """The server calls this however the download ends."""
+        if self.held:
+            self.held = False
+            self.lock.release()
+        self.chunks.close()

@@ -58,6 +58,17 @@ def test_an_export_costs_more_than_a_page(api, settings):
     api.read("map/", status=429)
 
 
+def test_long_exports_take_turns_and_short_ones_pass(api, monkeypatch):
+    monkeypatch.setattr("apps.dashboard.export.LONG", 1)
+    make.labelled()
+    make.labelled(sentiment="positive")
+    running = api.get("/api/v1/headlines.csv")
+    assert api.get("/api/v1/headlines.csv").status_code == 429
+    assert len(api.csv(sentiment="positive").splitlines()) == 2
+    running.getvalue()
+    assert len(api.csv().splitlines()) == 3
+
+
 def test_a_wrong_token_is_refused(api):
     api.credentials(HTTP_AUTHORIZATION="Token wrong")
     api.read("map/", status=401)
