@@ -1,6 +1,7 @@
 """Bringing some headlines' tags, facts and counts up to date, inside the caller's transaction."""
 
 from collections.abc import Collection
+from typing import Any
 
 from django.db import connection, transaction
 
@@ -107,7 +108,7 @@ SET {", ".join(f"{tone} = total.{tone} + excluded.{tone}" for tone in Sentiment.
 
 def recount(ids: Collection[int]) -> None:
     """The caller holds these headlines' row locks."""
-    parameters = {
+    parameters: dict[str, Any] = {
         "ids": list(ids),
         "nation": NATION,
         "sentiment": SENTIMENT,

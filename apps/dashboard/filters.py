@@ -113,6 +113,8 @@ class HeadlineFilter(django_filters.FilterSet):
         help_text="Words of the title, or their beginnings. In quotes, only whole words match.",
     )
 
+    base_filters: dict[str, django_filters.Filter]
+
     class Meta:
         form = FilterForm
 

@@ -127,7 +127,7 @@ def _tags(ids: Sequence[int]) -> dict[int, list[Tag]]:
     for pk, *tag in rows.values_list(
         "headline", "province", "regency", "basis", "entity__start", "entity__end"
     ):
-        tags[pk].append(Tag(*tag))
+        tags[pk].append(Tag._make(tag))
     return tags
 
 

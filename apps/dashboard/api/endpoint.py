@@ -20,6 +20,7 @@ from apps.dashboard.fields import DayField, TruthField, ValuesField
 from apps.dashboard.filters import HeadlineFilter
 
 Options = type[serializers.Serializer[Any]]
+FILTERS = HeadlineFilter.get_filters()
 TYPES: dict[type[forms.Field], dict[str, str]] = {
     DayField: {"type": "string", "format": "date"},
     TruthField: {"type": "boolean"},
@@ -68,7 +69,7 @@ def documented(
     reply: Any,
     options: Options | None = None,
     *,
-    filters: Collection[str] = HeadlineFilter.base_filters,
+    filters: Collection[str] = FILTERS,
     **details: Any,
 ) -> Callable[[Any], Any]:
     """Describe a method in the schema. `reply` is a shape, or shapes by status and media type."""
@@ -85,7 +86,7 @@ def documented(
 
 
 def _parameter(name: str) -> OpenApiParameter:
-    field = HeadlineFilter.base_filters[name].field
+    field = FILTERS[name].field
     schema: dict[str, Any] = TYPES.get(type(field), {"type": "string"})
     if isinstance(field, ValuesField):
         schema = {
