@@ -11,7 +11,7 @@ from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
-from django_q.models import OrmQ, Schedule
+from django_q.models import Failure, OrmQ, Schedule
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
@@ -46,7 +46,9 @@ def _report(user: User | AnonymousUser) -> dict[str, Any]:
     workers = {name: _cluster_state(name) for name in CLUSTERS}
     monitors = list(Monitor.objects.visible_to(user).collecting())
     stale = [monitor.slug for monitor in monitors if _can_collect() and _is_stale(monitor)]
-    problems = [f"{name} worker stalled" for name, state in workers.items() if state == "stalled"]
+    problems = [
+        f"{name} worker {state}" for name, state in workers.items() if state in {"stalled", "failing"}
+    ]
     return {
         "problems": problems + ["collection stale"] * bool(stale),
         "database": "ok",
@@ -70,6 +72,8 @@ def _cluster_state(name: str) -> str:
     due = Schedule.objects.filter(cluster=name, next_run__lt=limit).exclude(repeats=0)
     if due.exists() or OrmQ.objects.filter(key=name, lock__lt=limit).exists():
         return "stalled"
+    if Failure.objects.filter(pk__in=Schedule.objects.filter(cluster=name).values("task")).exists():
+        return "failing"
     return "running" if alive else "stopped"
 
 

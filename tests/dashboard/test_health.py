@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
-from django_q.models import OrmQ, Schedule
+from django_q.models import OrmQ, Schedule, Task
 from rest_framework.authtoken.models import Token
 
 from tests import factories
@@ -47,6 +47,12 @@ def test_a_dead_database_is_named(client):
 def test_work_that_no_cluster_takes_is_a_stalled_worker(client):
     OrmQ.objects.create(key="analysis", lock=ago(minutes=5))
     assert problems(client) == ["analysis worker stalled"]
+
+
+def test_a_scheduled_task_whose_last_run_failed_is_a_failing_worker(client):
+    Task.objects.create(id="last", started=ago(minutes=1), stopped=ago(minutes=1), success=False)
+    Schedule.objects.filter(cluster="analysis").update(task="last")
+    assert problems(client) == ["analysis worker failing"]
 
 
 def test_three_missed_rounds_are_a_stale_collection_unless_offline(client, settings):
