@@ -1,5 +1,6 @@
 import shutil
 
+from django.conf import settings
 from selenium.webdriver import Chrome, ChromeOptions, ChromeService
 
 from newsmonitor.errors import UserError
@@ -18,6 +19,8 @@ def chromium() -> Chrome:
     options.binary_location = program
     for flag in ("--headless", "--no-first-run", *(f"--disable-{feature}" for feature in QUIET)):
         options.add_argument(flag)
+    if settings.OFFLINE:
+        options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1")
     if is_root():
         options.add_argument("--no-sandbox")  # Chromium does not start as root with it.
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})

@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext
 from django.conf import settings
 from django.core.management import call_command
 from django.db import InterfaceError, OperationalError, ProgrammingError, connection, connections, transaction
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from psycopg.errors import InsufficientPrivilege
 
 from newsmonitor import schema
@@ -28,11 +29,12 @@ def running() -> Iterator[None]:
     with cluster.in_use() if cluster else nullcontext():
         try:
             yield
-        except (OperationalError, InterfaceError, ProgrammingError) as error:
+        except (OperationalError, InterfaceError, ProgrammingError, MigrationSchemaMissing) as error:
             if isinstance(error, ProgrammingError) and not isinstance(error.__cause__, InsufficientPrivilege):
                 raise
             name = "the database" if cluster else "the database in DATABASE_URL"
-            reason = (cluster and cluster.lack_of_space()) or first_line(error)
+            cause = error.__context__ if isinstance(error, MigrationSchemaMissing) else error
+            reason = (cluster and cluster.lack_of_space()) or first_line(cause)
             raise UserError(f"Cannot use {name}: {reason}") from error
         finally:
             connections.close_all()

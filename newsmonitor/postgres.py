@@ -96,7 +96,7 @@ class Cluster:
         if self.data.exists():
             major = int((self.data / "PG_VERSION").read_text())
             if major not in available:
-                raise UserError(f"{self.data} needs PostgreSQL {major}, which is not installed.")
+                raise UserError(f"{self.data} needs PostgreSQL {major}, which is not installed or on PATH.")
             return available[major]
         if not available:
             raise UserError(f"PostgreSQL {OLDEST} or newer is not installed. Run: {INSTALL}")

@@ -36,6 +36,8 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 if HTTPS else 0
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 
+WEB_PROCESSES = setting("WEB_PROCESSES", 2, env.count)
+
 # Outside services
 
 OFFLINE = setting("OFFLINE", False, env.flag)

@@ -53,8 +53,9 @@ def serve(descriptor: int) -> None:
     waitress.serve(
         application,
         sockets=[socket.socket(fileno=descriptor)],
-        threads=8,
+        threads=4,
         connection_limit=500,
+        max_request_body_size=100 * 2**20,  # Above the admin's limit, whose message is the clearer.
         ident="",
         **(proxy if settings.TRUSTED_PROXY else {}),
     )

@@ -5,8 +5,10 @@ import os
 import signal
 import time
 import uuid
+from contextlib import suppress
 from datetime import timedelta
 from multiprocessing import Event, RawValue
+from pathlib import Path
 from typing import Any
 
 from django.db import Error, OperationalError, transaction
@@ -20,6 +22,7 @@ from django_q.monitor import save_task
 from django_q.scheduler import scheduler
 from django_q.signals import post_execute_in_worker, pre_execute
 
+from newsmonitor.background import ANALYSIS
 from newsmonitor.errors import first_line
 
 LEASE = timedelta(seconds=15)
@@ -134,8 +137,16 @@ def _fate(exit_code: int | None) -> str:
     return f"was ended by signal {-exit_code}" if exit_code < 0 else f"exited with status {exit_code}"
 
 
+def _yield_to_visitors() -> None:
+    os.nice(10)
+    with suppress(OSError):  # Linux may weigh sessions as equals, however nice their processes are.
+        Path("/proc/self/autogroup").write_text("10")
+
+
 def run_cluster() -> None:
     """Run the cluster named by Q_CLUSTER_NAME, as the leader of its own process group."""
+    if Conf.CLUSTER_NAME == ANALYSIS:
+        _yield_to_visitors()
     pre_execute.connect(_begin)
     post_execute_in_worker.connect(_end)
     Guard(Event(), Event(), uuid.uuid4())

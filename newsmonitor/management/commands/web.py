@@ -31,7 +31,7 @@ class Command(BaseCommand):
                 supervisor.supervise(self.parts(listener))
 
     def parts(self, listener: socket.socket) -> list[supervisor.Part]:
-        return [supervisor.web(listener)]
+        return [supervisor.web(listener) for _ in range(settings.WEB_PROCESSES)]
 
     def settle_address(self, listener: socket.socket) -> str:
         """Tell the parts where the site is, unless a setting does."""
