@@ -1,14 +1,14 @@
 """Reads labelled files: JSON lines as `label` prints them, CSV with `text` and `label` or `labels`, CoNLL."""
 
-import csv
-import io
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from apps.geo.resolver import Span
+from apps.ingest.files import tables
 from newsmonitor.errors import UserError
 
 # A CSV does not name its set. One whose labels all belong to a shipped set is taken to be that set.
@@ -21,6 +21,11 @@ SHIPPED_SETS = {
     },
 }
 NOT_LABELS = {"title", "text", "provinces", "entities", "subset", "id", "url", "date", "media", "origin"}
+COLUMNS = {
+    "text": tables.Column(("text", "title"), required=True),
+    "label": tables.Column(("label", "labels"), required=True),
+    "subset": tables.Column(("subset",)),
+}
 KINDS = {"LOC": "PLACE", "PLC": "PLACE", "PER": "PERSON", "PPL": "PERSON", "ORG": "ORGANISATION"}
 
 
@@ -42,22 +47,18 @@ class Example:
 def read_examples(path: Path, slug: str | None = None) -> list[Example]:
     """The file's ending gives its format. `slug` names the set that a CSV's labels belong to."""
     try:
-        content = path.read_text(encoding="utf-8-sig")
+        match path.suffix.lower():
+            case ".jsonl" | ".ndjson" | ".json":
+                examples = list(_json_lines(path.read_text(encoding="utf-8-sig")))
+            case ".conll" | ".txt" | ".iob" | ".bio":
+                examples = list(_conll(path.read_text(encoding="utf-8-sig")))
+            case _:
+                examples = _table(path, slug)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    try:
-        match path.suffix.lower():
-            case ".jsonl" | ".ndjson" | ".json":
-                examples = list(_json_lines(content))
-            case ".csv" | ".tsv":
-                examples = _table(content, slug)
-            case ".conll" | ".txt" | ".iob" | ".bio":
-                examples = list(_conll(content))
-            case _:
-                raise ValueError("its name must end in .jsonl, .csv, .tsv, .conll or .txt")
-    except (ValueError, csv.Error) as error:
+    except ValueError as error:
         raise UserError(f"Cannot read {path}: {error}.") from error
     if not examples:
         raise UserError(f"{path} holds no labelled examples.")
@@ -105,30 +106,20 @@ def _span(entity: Any, text: str) -> Span:
     raise ValueError('has an entity without a "kind", or with a "start" or "end" outside the title')
 
 
-def _table(content: str, slug: str | None) -> list[Example]:
-    for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(content), delimiter=delimiter)
-        rows = ([cell.strip() for cell in row] for row in reader)
-        headers = ([cell.lower() for cell in row] for row in rows)
-        # Searching skips the titles and blank rows that spreadsheets keep above a table.
-        if header := next((row for row in headers if "text" in row and {"label", "labels"} & {*row}), None):
-            break
-    else:
-        raise ValueError('it needs a header row with the columns "text" and "label" (or "labels")')
-
-    column = "label" if "label" in header else "labels"
+def _table(path: Path, slug: str | None) -> list[Example]:
+    table = tables.Table(path, COLUMNS)
     examples = []
-    for row in rows:
-        if any(row[len(header) :]):
-            raise ValueError(f"line {reader.line_num} has more cells than the header; quote its text")
-        cells = dict(zip(header, row, strict=False))
-        text, label = cells.get("text", ""), cells.get(column, "").lower()
-        if text and (label or column == "labels") and [cell.lower() for cell in row] != header:
-            value = label if column == "label" else label.replace(",", " ").replace(";", " ").split()
-            examples.append(Example(text, {column: value}, subset=cells.get("subset", "")))
-    used = {value for example in examples for value in example.values(column)}
-    slug = slug or next((name for name, labels in SHIPPED_SETS.items() if used <= labels), column)
-    return [replace(example, labels={slug: example.labels[column]}) for example in examples]
+    for row in list(table):  # To the end first: a fault of the whole file explains more than one of a row.
+        if isinstance(row, tables.Problem):
+            raise ValueError(f"{row.where}: {row.reason}")
+        text, label, subset = (tables.text(row.cells.get(name)) for name in COLUMNS)
+        several = table.found.get("label", "").lower() == "labels"
+        if text and (label or several):
+            value = re.findall(r"[^\s,;]+", label.lower()) if several else label.lower()
+            examples.append(Example(text, {"label": value}, subset=subset))
+    used = {value for example in examples for value in example.values("label")}
+    slug = slug or next((name for name, labels in SHIPPED_SETS.items() if used <= labels), "label")
+    return [replace(example, labels={slug: example.labels["label"]}) for example in examples]
 
 
 def _conll(content: str) -> Iterator[Example]:
