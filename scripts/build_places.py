@@ -109,7 +109,7 @@ def build_abroad(folder: Path) -> None:
     from babel import Locale
 
     countries = {
-        name.partition(" (")[0]
+        name.partition(" (")[0].removeprefix("Wilayah ")
         for language in ("id", "en")
         for code, name in Locale(language).territories.items()
         if code.isalpha() and code not in {"ID", "EU", "EZ", "UN", "QO", "XA", "XB", "ZZ"}

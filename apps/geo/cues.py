@@ -33,23 +33,24 @@ LOCAL_BODIES = OFFICES | folded("""
 """)
 
 # A span may be some of these and then the name of the area, district or village that it is in.
-VILLAGE_SIZED = VILLAGES | folded("kampung puskesmas sd sdn negeri pantai stasiun")
-GENERIC = (
-    VILLAGE_SIZED
-    | LOCAL_BODIES
-    | folded("""
-    kota dusun pasar terminal pelabuhan dermaga alun pulau kepulauan teluk waduk bendungan danau situ jalan
-    jembatan flyover underpass simpang tol gerbang pintu gt exit rest area raya kawasan industri jalur
-    tanjakan perairan pesisir pltu plta pltp tpa tpst tpu rusun rusunawa kelas klas i ii iia iib kek wisata
-    plbn spbu
+VILLAGE_SIZED = VILLAGES | folded("kampung puskesmas sd sdn negeri")
+# These are part of the name that follows them.
+SITES = folded("""
+    bandara bendungan danau jembatan lapas pantai pasar pelabuhan pulau rutan stadion stasiun terminal
+    tol waduk
 """)
-)
+_OTHER_GENERIC = """
+    kota dusun dermaga alun kepulauan teluk situ jalan flyover underpass simpang gerbang pintu gt exit rest
+    area raya kawasan industri jalur tanjakan perairan pesisir pltu plta pltp tpa tpst tpu rusun rusunawa
+    kelas klas i ii iia iib kek wisata plbn spbu
+"""
+GENERIC = VILLAGE_SIZED | SITES | LOCAL_BODIES | folded(_OTHER_GENERIC)
 # Or one of these after it.
 QUARTERS = folded("utara selatan timur barat tengah pusat raya kota km i ii iii")
-# These are named after anything, so "Jalan Surabaya" and "Sungai Landak" say nothing of where they are.
-NAMESAKES = folded("jalan gang sungai kali selat laut")
+# These are named after anything.
+STREETS = folded("jalan gang")
 # Areas' names that end too many other names, as in "Telaga Batu".
-COMMON_IN_NAMES = folded("batu puncak metro batang padang palu bima baru kudus mataram malaka meranti")
+COMMON_IN_NAMES = folded("batu puncak metro batang padang palu bima kudus landak buru mataram malaka meranti")
 
 # The place after one of these is part of the name of a club, a firm, a train, a dish or a people.
 BRANDS = folded("""

@@ -10,7 +10,7 @@ from apps.geo.spelling import WORD, fold_word
 
 LONGEST_NAME = 5  # words
 
-_INSIDE_NAME = re.compile(r"[\w\s.\-\u2013]*")
+_INSIDE_NAME = re.compile(r"[\w\s./\-\u2013]*")
 _DASH = re.compile(r"[\-\u2013\u2014]")
 # Keys have no spaces, so "ke diri" would read as Kediri and "tap in" as Tapin.
 _PARTICLES = frozenset({"a", "dan", "di", "in", "ke", "se", "yang"})

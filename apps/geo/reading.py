@@ -65,6 +65,8 @@ def _mend(words: Words, names: list[Name], phrase: Phrase) -> None:
         for name in touched:
             name.key, name.entry = key, entry
     elif _is_clear(words, phrase, kinds):
+        if not touched and words.before(first) in cues.SITES and not any(n.last == first for n in names):
+            first -= 1
         start = min([words.starts[first], *(name.span.start for name in touched)])
         end = max([words.ends[last - 1], *(name.span.end for name in touched)])
         kind = ORGANISATION if entry.sort is Sort.INSTITUTION and kinds != {PLACE} else PLACE
@@ -79,7 +81,11 @@ def _is_clear(words: Words, phrase: Phrase, kinds: set[str]) -> bool:
     homonym = phrase.key in gazetteer.homonyms()
     if sort is Sort.INSTITUTION:
         return not homonym or bool(kinds - {PERSON})
-    if sort is Sort.FOREIGN_CITY or before in cues.NAMESAKES or before in cues.BRANDS:
+    if (
+        sort is Sort.FOREIGN_CITY
+        or before in cues.BRANDS
+        or (before in cues.STREETS and _is_namesake(phrase))
+    ):
         return False
     if PLACE in kinds:
         return not (homonym and sort is Sort.DISTRICT)
@@ -88,12 +94,19 @@ def _is_clear(words: Words, phrase: Phrase, kinds: set[str]) -> bool:
         return sort is Sort.AREA and titled and not words.is_doubled(phrase.last)
     if sort is Sort.DISTRICT:
         return before in cues.OFFICES
-    if kinds:
+    if kinds and not (sort is Sort.AREA and kinds == {PERSON}):
         return before in cues.OFFICES or before in cues.POINTERS
     return sort is not Sort.WIDE
 
 
+def _is_namesake(phrase: Phrase) -> bool:
+    """Whether a street of this name could be anywhere, as Jalan Surabaya is in Jakarta."""
+    return phrase.entry.sort is not Sort.LANDMARK and phrase.key != "jakarta"
+
+
 def _is_brand(words: Words, name: Name) -> bool:
+    if name.sort is Sort.INSTITUTION or words.at(name.first) in cues.SITES:
+        return False
     return words.before(name.first) in cues.BRANDS or words.at(name.last) in cues.CLUB_ENDINGS
 
 
@@ -103,14 +116,15 @@ def _interpret(words: Words, name: Name, inner: Sequence[Phrase]) -> tuple[str, 
     if name.span.kind == ORGANISATION and (keys[0] not in cues.LOCAL_BODIES or len(keys) == 1):
         # "BEM UI" is somewhere; "Bank Jatim" and "Persib Bandung" are not.
         inner = [phrase for phrase in inner if phrase.entry.sort is Sort.INSTITUTION]
-    elif keys[0] in cues.NAMESAKES and keys[1:2] != ["raya"]:
-        inner = [p for p in inner if p.first > name.first + 1 or p.entry.sort is Sort.LANDMARK]
+    elif keys[0] in cues.STREETS and keys[1:2] != ["raya"]:
+        inner = [phrase for phrase in inner if phrase.first > name.first + 1 or not _is_namesake(phrase)]
     elif found := _core(keys, pointed=words.before(name.first) in cues.BEFORE_VILLAGE):
         return found
 
-    if len(inner) > 1 and words.is_route(inner[0].last, inner[-1].first):
-        ends = [{at.province for at in phrase.entry.locations} for phrase in inner]
-        shared = tuple(map(Location, sorted(set.intersection(*ends))))
+    ends = [p for p in inner if p.entry.sort is not Sort.DISTRICT or p.key not in gazetteer.homonyms()]
+    if len(ends) > 1 and words.is_route(ends[0].last, ends[-1].first):
+        reached = ({at.province for at in phrase.entry.locations} for phrase in ends)
+        shared = tuple(map(Location, sorted(set.intersection(*reached))))
         return "", Entry(Sort.DISTRICT, shared) if shared else Entry(Sort.WIDE)
     if telling := [phrase for phrase in inner if _is_telling(phrase, name)]:
         best = max(telling, key=lambda p: (p.entry.sort not in (Sort.DISTRICT, Sort.WIDE), p.first))
@@ -140,10 +154,10 @@ def _core(keys: list[str], *, pointed: bool) -> tuple[str, Entry] | None:
             return (key, village) if (village := gazetteer.village(key)) else None
         if head in cues.DISTRICTS and key in gazetteer.districts():
             return key, gazetteer.districts()[key]
-        if entry and (entry.sort is Sort.AREA or not dropped or key not in gazetteer.homonyms()):
+        if entry and (entry.sort is not Sort.DISTRICT or not dropped or key not in gazetteer.homonyms()):
             return key, entry
         # A market or a tower is too often named after something other than the one village so called.
-        small = all(word in cues.VILLAGE_SIZED for word in dropped) if dropped else pointed
+        small = all(word in cues.VILLAGE_SIZED for word in dropped) if dropped else pointed and len(key) > 5
         if small and not fallback and key not in cues.GENERIC and (village := gazetteer.village(key)):
             fallback = key, village
         if keys[0] in cues.GENERIC or keys[0].isdigit():

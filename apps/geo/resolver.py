@@ -49,7 +49,7 @@ class Resolver:
             self._apply_taught(words, names)
         if known := [name for name in names if name.entry]:
             _settle(words, known)
-        mentions = [Mention(*n.span, *(n.location or (None, None)), n.sort in _FOREIGN) for n in names]
+        mentions = [_mention(name) for name in names]
         provinces = sorted({mention.province for mention in mentions if mention.province})
         at_home = provinces or any(name.sort is Sort.WIDE for name in known)
         return Placement(mentions, provinces, not at_home and any(mention.foreign for mention in mentions))
@@ -59,6 +59,11 @@ class Resolver:
             key = words.key(name.first, name.last)
             if key in self.taught and name.span.kind != PERSON:
                 name.entry, name.location = Entry(Sort.SETTLED), self.taught[key]
+
+
+def _mention(name: Name) -> Mention:
+    province, regency = name.location or (None, None)
+    return Mention(*name.span, province, regency, name.sort in _FOREIGN)
 
 
 def _settle(words: Words, names: Sequence[Name]) -> None:
@@ -75,7 +80,7 @@ def _settle(words: Words, names: Sequence[Name]) -> None:
         if near := [at for anchor in anchors for at in _meanings_within(name, anchor)]:
             name.location = common(near)
         elif name.sort is Sort.LANDMARK:
-            name.location = None if anchors else name.location
+            name.location = None if anchors and words.at(name.first) not in cues.SITES else name.location
         elif name.key in gazetteer.homonyms() and not _is_titled(words, name):
             name.location = None
         elif name.sort is Sort.DISTRICT or not (anchors or abroad):
