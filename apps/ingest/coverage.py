@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, timedelta
 
+from django.db.models import Case, F, Max, Q, When
 from django.utils import timezone
 
 from apps.ingest.models import Coverage, Feed, Monitor
@@ -34,13 +35,14 @@ def record(monitor: Monitor, source: str, days: Iterable[date], status: str) -> 
 def statuses(monitor: Monitor, first: date | None = None, last: date | None = None) -> dict[date, str]:
     """The best that any source did on each day, in order. A day that none was asked for is absent."""
     rows = monitor.coverage.filter(day__range=(first or date.min, last or date.max)).order_by("day")
-    zone, today = timezone.get_default_timezone(), timezone.localdate()
-    best: dict[date, str] = {}
-    for day, source, status, checked_at in rows.values_list("day", "source", "status", "checked_at"):
-        if source == Source.GOOGLE and checked_at and checked_at.astimezone(zone).date() <= day < today:
-            status = Status.INCOMPLETE.value  # Last searched before it was over.
-        best[day] = max(status, best.get(day, status), key=WORST_FIRST.index)
-    return best
+    searched_before_its_end = Q(
+        source=Source.GOOGLE, checked_at__date__lte=F("day"), day__lt=timezone.localdate()
+    )
+    rank = Case(
+        When(searched_before_its_end, then=WORST_FIRST.index(Status.INCOMPLETE)),
+        *(When(status=status, then=number) for number, status in enumerate(WORST_FIRST)),
+    )
+    return {day: WORST_FIRST[best] for day, best in rows.values_list("day").annotate(best=Max(rank))}
 
 
 def breaks(monitor: Monitor) -> list[date]:

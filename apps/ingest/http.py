@@ -44,7 +44,7 @@ class Unreachable(Temporary):
 
 
 class Postponed(Temporary):
-    """Nothing was sent: the server is to be left alone for longer than the caller will wait."""
+    """The server is to be left alone for longer than the caller will wait."""
 
 
 def fetch(
@@ -68,10 +68,16 @@ def fetch(
         request = httpx.Request("POST" if form else "GET", target, headers=headers, data=form)
     except (httpx.InvalidURL, ValueError) as error:
         raise FetchError(f"{url!r} is not a web address: {error}") from error
-    for _ in range(tries - 1):
-        with suppress(Temporary):
+    failure: Temporary | None = None
+    while True:
+        try:
             return _follow(request, trusted, check, patience)
-    return _follow(request, trusted, check, patience)
+        except Postponed as wait:
+            raise (Postponed(f"{failure} {wait}", failure.status) if failure else wait) from failure
+        except Temporary as error:
+            failure, tries = error, tries - 1
+            if tries < 1:
+                raise
 
 
 def in_reach(url: str) -> bool:
@@ -204,7 +210,7 @@ def _wait_turn(url: httpx.URL, patience: float) -> None:
                 return
         if wait > patience + settings.REQUEST_INTERVAL:
             until = timezone.localtime(host.free_at)
-            raise Postponed(f"{url.host} refused or failed, and is left alone until {until:%H:%M:%S %Z}.")
+            raise Postponed(f"{url.host} is left alone after a failure, until {until:%H:%M:%S %Z}.")
         time.sleep(wait)
 
 

@@ -17,13 +17,13 @@ class Feed(models.Model):
 
     name = models.CharField(_("outlet"), max_length=200)
     url = models.URLField("URL", max_length=2000, unique=True, validators=[URLValidator(["http", "https"])])
+    language = models.CharField(_("language"), max_length=3, default="id", help_text=_("Such as id or en."))
     enabled = models.BooleanField(_("enabled"), default=True)
 
     etag = models.TextField(editable=False)
     last_modified = models.TextField(editable=False)
     tried_at = models.DateTimeField(_("last tried"), null=True, editable=False)
     answered_at = models.DateTimeField(_("last answered"), null=True, editable=False)
-    read_at = models.DateTimeField(null=True, editable=False, help_text="When it last came in full.")
     started_on = models.DateField(_("giving news since"), null=True, editable=False)
     failures = models.PositiveIntegerField(_("failures in a row"), default=0, editable=False)
     failure = models.TextField(_("last failure"), blank=True, editable=False)
