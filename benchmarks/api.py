@@ -4,7 +4,8 @@
     NEWSMONITOR_HOME=/tmp/million python benchmarks/api.py load
 
 `latency` times one request after another, and the plain ORM join beside them. `load` imports a backlog,
-starts a worker on it, and sends the page's own mix of requests at a steady rate.
+starts a worker on it, and sends the page's own mix of requests at a steady rate. `conform` runs
+schemathesis, which must be on the PATH, as a curator. The last two change the data.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from datetime import timedelta
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
+from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
 import django
@@ -31,8 +33,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsmonitor.settings")
 os.environ["NEWSMONITOR_OFFLINE"] = "1"
 django.setup()
 
+from django.contrib.auth.models import User  # noqa: E402
 from django.db.models import Count  # noqa: E402
 from django.db.models.functions import TruncWeek  # noqa: E402
+from rest_framework.authtoken.models import Token  # noqa: E402
 
 from apps.analysis.models import Label, ProvinceTag  # noqa: E402
 from apps.dashboard import monitors  # noqa: E402
@@ -253,9 +257,24 @@ def load(rate, seconds, backlog):
     print(f"The worker labelled {(waiting - left) / elapsed:.0f} headlines a second; {left:,} still wait.")
 
 
+def conform():
+    os.environ["NEWSMONITOR_API_RATE"] = "1000000/min"
+    curator, _ = User.objects.get_or_create(username="benchmark", is_superuser=True)
+    token = Token.objects.create(user=curator)
+    # Empty parameters are ignored and unknown monitors refused, neither of which a schema can say.
+    options = ["--exclude-checks", "negative_data_rejection,positive_data_acceptance", "--seed", "1"]
+    try:
+        with serving() as port, TemporaryDirectory() as folder:
+            schema = f"http://127.0.0.1:{port}/api/v1/schema/"
+            command = ["schemathesis", "run", schema, "-H", f"Authorization: Token {token.key}", *options]
+            return subprocess.run(command, cwd=folder).returncode
+    finally:
+        curator.delete()
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["latency", "load"])
+    parser.add_argument("what", choices=["latency", "load", "conform"])
     parser.add_argument("--rounds", type=int, default=20, help="requests of each kind, for latency")
     parser.add_argument("--rate", type=int, default=100)
     parser.add_argument("--seconds", type=int, default=60)
@@ -264,5 +283,7 @@ if __name__ == "__main__":
     with database.ready():
         if options.what == "latency":
             latency(options.rounds)
+        elif options.what == "conform":
+            sys.exit(conform())
         else:
             load(options.rate, options.seconds, options.backlog)

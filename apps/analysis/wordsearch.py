@@ -14,7 +14,7 @@ BREAKS = "[^a-z0-9\u00df-\u00f6\u00f8-\u1fff\u3040-\ud7ff]+"
 PREFIXED = r"\m(?:di|ter|ber)([a-z]{4,})"
 LONGEST_TITLE = 5000
 LONGEST_WORD = 100
-SHORTEST_BEGINNING = 3
+SHORTEST_BEGINNING = 5  # So that "bali" does not find "balita".
 
 
 def words_sql(title: str) -> str:

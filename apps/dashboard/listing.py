@@ -7,10 +7,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from django.db.models import Count as Rows
-from django.db.models import Exists, F, Field, Func, OuterRef, QuerySet, Value
+from django.db.models import Exists, F, Field, FilteredRelation, Func, OuterRef, Q, QuerySet, Value
 from django.db.models.lookups import LessThan
 
-from apps.analysis.models import SENTIMENT, Fact, Label, ProvinceTag
+from apps.analysis.models import SENTIMENT, Fact, ProvinceTag
 from apps.dashboard import tallies
 from apps.dashboard.filters import HeadlineFilter
 from apps.geo import gazetteer
@@ -19,6 +19,11 @@ from apps.ingest.models import Headline
 Row = dict[str, Any]
 UNINDEXED = {"sentiment", "credibility", "foreign", "placed", "language"}
 FEW_DAYS = 200
+COLUMNS = (
+    *("pk", "title", "url", "published_on", "language", "story"),
+    *("placement__foreign", "placement__staff_provinces"),
+    *("tone__values", "tone__staff_values", "tone__confidence"),
+)
 OUTLET = ("id", "host", "name", "credibility")
 
 
@@ -77,15 +82,14 @@ def count_copies(selection: HeadlineFilter, rows: Sequence[Row]) -> None:
 
 def describe(ids: Sequence[int], selection: HeadlineFilter) -> list[Row]:
     """Headlines as the API and the export give them, in the order of `ids`."""
-    labels, tags = _labels(ids, selection.label_sets), _tags(ids)
+    labels, tags = _labels(ids, selection), _tags(ids)
     invented = any(monitor.invented for monitor in selection.monitors)
-    columns = Headline.objects.filter(pk__in=ids).values_list(
-        *("pk", "title", "url", "published_on", "language", "story", "placement__foreign"),
-        *("placement__staff_provinces", *(f"media__{name}" for name in OUTLET)),
-    )
+    tone = FilteredRelation("labels", condition=Q(labels__set=SENTIMENT))
+    headlines: QuerySet[Any] = Headline.objects.filter(pk__in=ids).annotate(tone=tone)
     rows = {}
-    for pk, title, url, day, language, story, foreign, staff_provinces, *outlet in columns:
-        tone, confidence, checked = labels[pk].pop(SENTIMENT, (None, None, False))
+    for values in headlines.values_list(*COLUMNS, *(f"media__{name}" for name in OUTLET)):
+        pk, title, url, day, language, story, foreign, staff_provinces, *rest = values
+        tones, staff_tones, confidence, *outlet = rest
         rows[pk] = {
             "id": pk,
             "title": title,
@@ -93,13 +97,13 @@ def describe(ids: Sequence[int], selection: HeadlineFilter) -> list[Row]:
             "published_on": day and day.isoformat(),
             "language": language,
             "media": outlet[0] and dict(zip(OUTLET, outlet, strict=True)),
-            "sentiment": tone and tone[0],
-            "confidence": None if checked or confidence is None else round(confidence, 3),
+            "sentiment": tones and tones[0],
+            "confidence": None if staff_tones or confidence is None else round(confidence, 3),
             "provinces": [tag.province for tag in tags[pk] if tag.basis in selection.bases],
             "places": [tag.describe(title) for tag in tags[pk]],
             "foreign": bool(foreign) and not tags[pk],
-            "labels": {slug: values for slug, (values, _confidence, _checked) in labels[pk].items()},
-            "checked": checked or staff_provinces is not None,
+            "labels": labels[pk],
+            "checked": staff_tones is not None or staff_provinces is not None,
             "story": story,
             "invented": invented,
         }
@@ -131,11 +135,12 @@ def _tags(ids: Sequence[int]) -> dict[int, list[Tag]]:
     return tags
 
 
-def _labels(ids: Sequence[int], sets: list[str]) -> dict[int, dict[str, tuple[Any, float | None, bool]]]:
-    rows = Label.objects.filter(headline__in=ids, set__in=[SENTIMENT, *sets], values__isnull=False)
-    labels: dict[int, dict[str, tuple[Any, float | None, bool]]] = defaultdict(dict)
-    for pk, slug, values, confidence, staff in rows.values_list(
-        "headline", "set", "values", "confidence", "staff_values"
-    ):
-        labels[pk][slug] = (values, confidence, staff is not None)
+def _labels(ids: Sequence[int], selection: HeadlineFilter) -> dict[int, dict[str, list[str]]]:
+    """From the facts, so only of the sets that are asked of a headline in the selection's monitors."""
+    facts = Fact.objects.filter(headline__in=ids, monitor__in=selection.monitors)
+    pairs = {(pk, label) for pk, labels in facts.values_list("headline", "labels") for label in labels}
+    labels: dict[int, dict[str, list[str]]] = defaultdict(dict)
+    for pk, label in sorted(pairs):
+        slug, _, value = label.partition(":")
+        labels[pk].setdefault(slug, []).append(value)
     return labels

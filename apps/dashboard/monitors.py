@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from apps.analysis.models import NATION, SENTIMENT, Count, Fact, LabelSet
 from apps.dashboard.periods import Grain, Period, collected
-from apps.ingest import coverage
+from apps.ingest import coverage, rounds
 from apps.ingest.models import Monitor
 
 WEEKS_SEARCHED = 8
@@ -58,7 +58,7 @@ def overview(user: User | AnonymousUser) -> list[dict[str, Any]]:
             "last_day": monitor.last_day,
             "opening_week": _opening_week(monitor, monitor.mondays, today),
             "updated_at": max(filter(None, [monitor.counted_at, monitor.collected_at]), default=None),
-            "collecting": False,
+            "collecting": rounds.filling(monitor),
             "label_sets": [
                 {name: getattr(row.labelset, name) for name in ("slug", "name", "labels", "multi")}
                 for row in asked

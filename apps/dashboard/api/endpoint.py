@@ -5,8 +5,10 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest, JsonResponse
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import exceptions, serializers
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -53,6 +55,8 @@ class Endpoint(APIView):
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, ValidationError):
             exc = exceptions.ValidationError(serializers.as_serializer_error(exc))
+        elif isinstance(exc, exceptions.ParseError):
+            exc = exceptions.ValidationError({"non_field_errors": [exc.detail]})
         return super().handle_exception(exc)
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
@@ -62,6 +66,11 @@ class Endpoint(APIView):
         )
         patch_vary_headers(response, ["Authorization", "Cookie"])
         return super().finalize_response(request, response, *args, **kwargs)
+
+
+@csrf_exempt
+def unknown(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"detail": _("There is no such endpoint. See /api/v1/docs/.")}, status=404)
 
 
 def documented(

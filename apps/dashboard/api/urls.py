@@ -1,7 +1,8 @@
-from django.urls import path
+from django.urls import path, re_path
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView
 
-from apps.dashboard.api import counts, headlines
+from apps.dashboard.api import counts, endpoint, headlines
 from apps.dashboard.api.docs import DocsView
 
 app_name = "api"
@@ -17,4 +18,6 @@ urlpatterns = [
     path("headlines/<int:id>/", headlines.HeadlineView.as_view(), name="headline"),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", DocsView.as_view(url_name="api:schema"), name="docs"),
+    path("", RedirectView.as_view(pattern_name="api:docs")),
+    re_path(r"/\Z", endpoint.unknown),  # Keep this last.
 ]

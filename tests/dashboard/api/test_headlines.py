@@ -32,6 +32,12 @@ def test_a_headline_that_waits_for_labels_can_be_read_but_is_not_listed(api):
     assert api.ids() == []
 
 
+def test_a_headline_shows_only_the_label_sets_of_its_own_monitors(api):
+    for slug in ("dengue", "immunisation"):
+        make.labelled(monitors=[slug], labels={"stance": ["pro"]})
+    assert [row["labels"] for row in api.read("headlines/")["results"]] == [{"stance": ["pro"]}, {}]
+
+
 def test_news_that_arrives_while_paging_repeats_nothing(api):
     ids = [make.labelled(day=day).pk for day in [None, None, make.DAY, make.DAY, make.DAY]]
     seen = []
@@ -53,10 +59,10 @@ def test_an_outlet_is_chosen_as_the_reply_names_it(api, key):
     [
         *[
             (text, True)
-            for text in ("VAKSIN", "balita vaksin", "covid-19", "cafe", "papar", '"balita"', "bali")
+            for text in ("VAKSIN", "balita vaksin", "covid-19", "cafe", "papar", '"balita"', "balit")
         ],
         *[(text, True) for text in ("café", "'balita' & (vaksin)", "ВИРУС")],
-        *[(text, False) for text in ('"bali"', "vaksin campak", "lita", "campak | balita")],
+        *[(text, False) for text in ('"balit"', "bali", "vaksin campak", "lita", "campak | balita")],
     ],
 )
 def test_search_needs_every_word_or_its_beginning(api, text, found):

@@ -69,6 +69,16 @@ def test_long_exports_take_turns_and_short_ones_pass(api, monkeypatch):
     assert len(api.csv().splitlines()) == 3
 
 
+def test_a_mistyped_address_gets_json_or_its_slash(api):
+    assert "/api/v1/docs/" in api.get("/api/v1/headlines/first/").json()["detail"]
+    assert api.get("/api/v1/map?q=a")["Location"] == "/api/v1/map/?q=a"
+
+
+def test_a_body_that_is_not_json_is_refused(curator):
+    reply = curator.patch(f"/api/v1/headlines/{make.labelled().pk}/", "{", content_type="application/json")
+    assert (reply.status_code, list(reply.json())) == (400, ["non_field_errors"])
+
+
 def test_a_wrong_token_is_refused(api):
     api.credentials(HTTP_AUTHORIZATION="Token wrong")
     api.read("map/", status=401)
