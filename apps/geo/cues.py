@@ -49,8 +49,10 @@ GENERIC = VILLAGE_SIZED | SITES | LOCAL_BODIES | folded(_OTHER_GENERIC)
 QUARTERS = folded("utara selatan timur barat tengah pusat raya kota km i ii iii")
 # These are named after anything.
 STREETS = folded("jalan gang")
-# Areas' names that end too many other names, as in "Telaga Batu".
-COMMON_IN_NAMES = folded("batu puncak metro batang padang palu bima kudus landak buru mataram malaka meranti")
+# Areas' names that are common as words even after "di", or at the end of a name such as "Telaga Batu".
+COMMON_WORDS = folded("""
+    batang batu batubara bima buru kudus landak loteng malaka mataram meranti metro padang palu puncak
+""")
 
 # The place after one of these is part of the name of a club, a firm, a train, a dish or a people.
 BRANDS = folded("""

@@ -56,6 +56,13 @@ class Entry(NamedTuple):
     locations: tuple[Location, ...] = ()
 
 
+class Hint(NamedTuple):
+    """The less usual of a name's two well-known meanings, and the words that point to it."""
+
+    location: Location
+    words: frozenset[str]
+
+
 def common(options: Sequence[Location]) -> Location | None:
     """As much as all the options agree on."""
     if len(set(options)) == 1:
@@ -157,12 +164,9 @@ def homonyms() -> frozenset[str]:
 
 
 @cache
-def hints() -> dict[str, list[tuple[Location, frozenset[str]]]]:
-    """For a name with two well-known meanings: the less usual one, and the words that point to it."""
-    found: dict[str, list[tuple[Location, frozenset[str]]]] = {}
-    for name, where, words in read("written/hints.csv"):
-        found.setdefault(fold(name), []).append((locations(where)[0], folded(words)))
-    return found
+def hints() -> dict[str, Hint]:
+    rows = read("written/hints.csv")
+    return {fold(name): Hint(locations(where)[0], folded(words)) for name, where, words in rows}
 
 
 @cache

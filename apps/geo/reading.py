@@ -91,7 +91,8 @@ def _is_clear(words: Words, phrase: Phrase, kinds: set[str]) -> bool:
         return not (homonym and sort is Sort.DISTRICT)
     if homonym:
         titled = before in cues.OFFICES and before not in cues.PROVINCE
-        return sort is Sort.AREA and titled and not words.is_doubled(phrase.last)
+        pointed = before in ("di", "asal") and phrase.key not in cues.COMMON_WORDS
+        return sort is Sort.AREA and (titled or pointed) and not words.is_doubled(phrase.last)
     if sort is Sort.DISTRICT:
         return before in cues.OFFICES
     if kinds and not (sort is Sort.AREA and kinds == {PERSON}):
@@ -136,7 +137,7 @@ def _is_telling(phrase: Phrase, name: Name) -> bool:
     """Whether a known name says where a longer one is: "Pasar Ikan Lamongan" does, "Puncak Jokowi" not."""
     sort, at_end = phrase.entry.sort, phrase.last == name.last
     if phrase.key in gazetteer.homonyms():
-        return at_end and sort in (Sort.AREA, Sort.ABROAD) and phrase.key not in cues.COMMON_IN_NAMES
+        return at_end and sort in (Sort.AREA, Sort.ABROAD) and phrase.key not in cues.COMMON_WORDS
     return sort is not Sort.FOREIGN_CITY and (at_end or sort is not Sort.DISTRICT)
 
 

@@ -69,7 +69,7 @@ def _mention(name: Name) -> Mention:
 def _settle(words: Words, names: Sequence[Name]) -> None:
     for name in names:
         if name.sort in _WELL_KNOWN:
-            name.location = _usual(words, name)
+            name.location = _usual(words, name, names)
     for name, following in pairwise(names):
         if following.sort is Sort.AREA and name.last == following.first and name.sort is not Sort.SETTLED:
             _read_as_address(words, name, following)
@@ -104,8 +104,8 @@ def _is_doubtful(name: Name) -> bool:
     return name.sort in (Sort.DISTRICT, Sort.VILLAGE)
 
 
-def _usual(words: Words, name: Name) -> Location | None:
-    """The usual meaning of a well-known name, unless a word of the title points to another."""
+def _usual(words: Words, name: Name, names: Sequence[Name]) -> Location | None:
+    """The usual meaning of a well-known name, unless the rest of the title points to another."""
     options = _options(name)
     before = words.before(name.first)
     if name.sort is Sort.AREA and len(options) > 1 and (before in cues.REGENCY or before in cues.CITY):
@@ -113,9 +113,12 @@ def _usual(words: Words, name: Name) -> Location | None:
         for at in options:
             if at.regency and gazetteer.regencies()[at.regency].name.startswith(kind):
                 return at
-    for location, hints in gazetteer.hints().get(name.key, ()):
-        if not hints.isdisjoint(words.keys):
-            return location
+    if hint := gazetteer.hints().get(name.key):
+        nearby = {at.province for other in names if other is not name for at in _options(other)[:1]}
+        if not hint.words.isdisjoint(words.keys) or (
+            hint.location.province in nearby and options[0].province not in nearby
+        ):
+            return hint.location
     if not options[0].regency:
         return options[0]
     return common([at for at in options if at.province == options[0].province])
