@@ -9,6 +9,7 @@ from apps.geo.gazetteer import Entry
 from apps.geo.spelling import WORD, fold_word
 
 LONGEST_NAME = 5  # words
+LONGEST_TITLE = 2000  # characters; the work grows with the square of the number of names
 
 _INSIDE_NAME = re.compile(r"[\w\s./\-\u2013]*")
 _DASH = re.compile(r"[\-\u2013\u2014]")
@@ -35,7 +36,7 @@ class Words:
         self.keys: list[str] = []
         self.starts: list[int] = []
         self.ends: list[int] = []
-        for match in WORD.finditer(title):
+        for match in WORD.finditer(title, 0, LONGEST_TITLE):
             if key := fold_word(match[0]):
                 self.keys.append(key)
                 self.starts.append(match.start())

@@ -88,9 +88,8 @@ def _settle(words: Words, names: Sequence[Name]) -> None:
 
 
 def _is_titled(words: Words, name: Name) -> bool:
-    return any(
-        words.at(at) in cues.DISTRICTS or words.at(at) in cues.VILLAGES for at in (name.first - 1, name.first)
-    )
+    """Whether the title itself calls this a district or a village."""
+    return not (cues.DISTRICTS | cues.VILLAGES).isdisjoint((words.before(name.first), words.at(name.first)))
 
 
 def _options(name: Name) -> Sequence[Location]:
@@ -106,18 +105,15 @@ def _is_doubtful(name: Name) -> bool:
 
 def _usual(words: Words, name: Name, names: Sequence[Name]) -> Location | None:
     """The usual meaning of a well-known name, unless the rest of the title points to another."""
-    options = _options(name)
-    before = words.before(name.first)
-    if name.sort is Sort.AREA and len(options) > 1 and (before in cues.REGENCY or before in cues.CITY):
-        kind = "Kabupaten" if before in cues.REGENCY else "Kota"
-        for at in options:
-            if at.regency and gazetteer.regencies()[at.regency].name.startswith(kind):
-                return at
+    options, before = _options(name), words.before(name.first)
+    if before in cues.REGENCY or before in cues.CITY:
+        title = "kabupaten" if before in cues.REGENCY else "kota"
+        if governed := gazetteer.areas().get(title + name.key):
+            return governed.locations[0]
     if hint := gazetteer.hints().get(name.key):
         nearby = {at.province for other in names if other is not name for at in _options(other)[:1]}
-        if not hint.words.isdisjoint(words.keys) or (
-            hint.location.province in nearby and options[0].province not in nearby
-        ):
+        beside = hint.location.province in nearby and options[0].province not in nearby
+        if (beside and before not in cues.OFFICES) or not hint.words.isdisjoint(words.keys):
             return hint.location
     if not options[0].regency:
         return options[0]

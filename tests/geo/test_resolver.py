@@ -68,6 +68,9 @@ def test_names_are_placed_in_any_letter_case(marked, expected, case):
         ("Wali Kota [Metro] Buka Posko", "LA"),
         ("Vila di [Puncak] Penuh", "JB"),
         ("Distrik di [Puncak] Kekurangan Obat", "PT"),
+        ("Bupati [Puncak] Lantik Bidan", "PT"),
+        ("Bupati [Manggarai] Rapat di [Jakarta]", "JK NT"),
+        ("Rel dari [Velodrome] ke [Manggarai]", "JK"),
         ("Stunting di [Manggarai] Turun", "NT"),
         ("Tawuran di [Manggarai] Reda", "JK"),
         ("Bupati [Banjar] Lantik Bidan", "KS"),
@@ -153,6 +156,10 @@ def test_taught_names_override_the_gazetteer():
     taught = {"kampungrekaan": Location("ID-MA", "81.71"), "puncak": None}
     assert provinces("Banjir di [Kampung Rekaan] dan [Puncak]", taught) == "MA"
     assert provinces("Banjir di [Kampung Rekaan] dan [Puncak]") == "JB"
+
+
+def test_only_the_start_of_an_endless_line_is_read():
+    assert provinces("Jambi " * 100_000 + "Aceh") == "JA"
 
 
 WORDS = "Papua Barat di Kota Wali Jalan Sudirman Polda Metro RS dr Desa 2 - , 🦟 İ Tol Solo Nasi Padang"
