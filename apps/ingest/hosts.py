@@ -96,6 +96,11 @@ def name_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
+def bears(host: str, name: str) -> bool:
+    """Whether a word of the name shows in the host."""
+    return any(word in host for word in re.findall(r"\w{3,}", name.casefold()) if word not in ("com", "news"))
+
+
 KNOWN_NAMES = {name_key(name): host for host, names in SECTIONED.items() for name in names}
 
 

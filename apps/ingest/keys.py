@@ -87,4 +87,6 @@ def _outlet(item: Item, link: links.Link) -> Outlet:
     stated = item.host and hosts.outlet_host(links.parse(item.host).host or item.host)
     if stated and linked.endswith(f".{stated}"):
         return Outlet(linked, "")  # The name is the network's, and the link knows which of its papers.
+    if linked and name and not stated and not hosts.bears(linked, name):
+        name = ""  # A file's "source" is as often the search engine or the researcher.
     return Outlet(stated or linked or hosts.host_of_name(name), name)

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-# Control characters, which PostgreSQL or a page would choke on, and marks that take no space.
-CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+# Colour codes and control characters, which PostgreSQL or a page would choke on, and invisible marks.
+CONTROLS = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 PUNCTUATION = re.compile(r"""[\s!"#&'()*,./:;?@\[\]_`|\-\u2010-\u2027\xab\xbb]+""")
 ELLIPSES = ("...", "\N{HORIZONTAL ELLIPSIS}")
 

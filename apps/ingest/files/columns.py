@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from newsmonitor.errors import UserError
 
@@ -17,6 +18,7 @@ ASIDES = {
 }
 
 
+@lru_cache(maxsize=4096)
 def words(name: object) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", str(name)))
     return re.findall(r"[^\W_]+", spaced.casefold())
@@ -33,19 +35,25 @@ class Column:
     option: str = ""  # How the user names it.
     chosen: str = ""  # What the user named.
     required: bool = False
+    fallbacks: Sequence[str] = ()  # Names that may as well mean something else, and so come after hints.
 
     def candidates(self, header: Sequence[object]) -> tuple[list[int], bool]:
         """The positions that fit best, and whether by their whole name."""
-        keys = [key(cell) for cell in header]
-        for name in map(key, [self.chosen] if self.chosen else self.names):
-            if name in keys:
-                return [at for at, found in enumerate(keys) if found == name], True
+        named = _named([self.chosen] if self.chosen else self.names, header)
+        if named or self.chosen:
+            return named, True
         hinted = [
             at
             for at, parts in enumerate(map(words, header))
             if len(parts) <= 4 and set(parts) & set(self.hints) and not set(parts) & ASIDES
         ]
-        return ([] if self.chosen else hinted), False
+        return hinted or _named(self.fallbacks, header), False
+
+
+def _named(names: Sequence[str], header: Sequence[object]) -> list[int]:
+    keys = [key(cell) for cell in header]
+    best = next((name for name in map(key, names) if name in keys), None)
+    return [at for at, found in enumerate(keys) if found == best]
 
 
 Columns = Mapping[str, Column]

@@ -71,5 +71,7 @@ def _rows(
         if len(cells) > width and any(cell.strip() for cell in cells[width:]):
             reason = f'{len(cells)} cells under {width} columns; text that holds "{separator}" needs quotes'
             yield Problem(f"line {number}", reason)
-        else:
+        elif len(cells) == 1 < width and cells[0].strip():
+            yield Problem(f"line {number}", f"one cell under {width} columns: a note, or a piece of a row")
+        elif not line.startswith("```"):  # Pasted from a chat.
             yield f"line {number}", cells

@@ -5,7 +5,7 @@ import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from apps.ingest import hosts, links, titles
@@ -16,20 +16,59 @@ from newsmonitor.errors import UserError
 
 MAX_TITLE = 5000
 FULL_TITLE = ("full title", "judul lengkap")
-TITLE = (
-    *("title", "judul", "judul berita", "headline", "headlines", "headline text", "news title", "titles"),
-    *("article title", "judul artikel", "tajuk", *FULL_TITLE, "full text", "text", "teks", "tweet"),
-    *("tweet text", "tweets", "cuitan", "comment", "komentar", "caption", "content", "berita"),
+TITLE = Column(
+    names=(
+        *("title", "judul", "judul berita", "headline", "headlines", "headline text", "news title", "titles"),
+        *("article title", "judul artikel", "tajuk", *FULL_TITLE),
+    ),
+    hints=("judul", "title", "headline"),
+    fallbacks=(
+        *("full text", "text", "teks", "tweet", "tweet text", "tweets", "cuitan", "comment", "komentar"),
+        *("caption", "content", "berita"),
+    ),
+    option="--title-column",
+    required=True,
 )
-DATE = (
-    *("published on", "published", "published at", "published date", "publish date", "publication date"),
-    *("date published", "pub date", "tanggal terbit", "tanggal publikasi", "tanggal berita", "date"),
-    *("tanggal", "tgl", "datetime", "created at", "timestamp", "waktu", "time", "day", "terbit"),
+DATE = Column(
+    names=(
+        *("published on", "published", "published at", "published date", "publish date", "publication date"),
+        *("date published", "pub date", "tanggal terbit", "tanggal publikasi", "tanggal berita", "date"),
+        *("tanggal", "tgl", "datetime", "created at", "timestamp"),
+    ),
+    hints=("tanggal", "tgl", "date", "datetime", "published", "terbit", "publikasi", "tayang", "posted"),
+    fallbacks=("waktu", "waktu berita", "time", "publish time", "created", "seendate", "day"),
+    option="--date-column",
 )
-URL = ("url", "link", "tautan", "link berita", "url berita", "article url", "permalink", "href", "pranala")
-OUTLET = (
-    *("outlet", "media", "nama media", "source", "sumber", "sumber berita", "source name", "source title"),
-    *("publisher", "penerbit", "portal", "portal berita", "situs", "site", "website", "domain", "host"),
+URL = Column(
+    names=(
+        "url",
+        "link",
+        "tautan",
+        "link berita",
+        "url berita",
+        "article url",
+        "permalink",
+        "href",
+        "pranala",
+    ),
+    hints=("link", "links", "url", "tautan"),
+    option="--url-column",
+)
+OUTLET = Column(
+    names=(
+        *(
+            "outlet",
+            "media",
+            "nama media",
+            "source",
+            "sumber",
+            "sumber berita",
+            "source name",
+            "source title",
+        ),
+        *("publisher", "penerbit", "portal", "portal berita", "situs", "site", "website", "domain", "host"),
+    ),
+    option="--outlet-column",
 )
 # Google's summary of an item names its outlet exactly.
 SUMMARY_OUTLET = re.compile(r'<font color="#6f6f6f">([^<]+)</font>\s*$')
@@ -47,15 +86,12 @@ class Options:
     language: str = ""
 
     def columns(self) -> dict[str, Column]:
-        title = Column(TITLE, ("judul", "title", "headline"), "--title-column", self.title_column, True)
         return {
-            "title": title,
+            "title": replace(TITLE, chosen=self.title_column),
             **({} if self.title_column else {"full title": Column(FULL_TITLE)}),
-            "date": Column(
-                DATE, ("tanggal", "tgl", "date", "published", "waktu"), "--date-column", self.date_column
-            ),
-            "link": Column(URL, ("link", "url", "tautan"), "--url-column", self.url_column),
-            "outlet": Column(OUTLET, (), "--outlet-column", self.outlet_column),
+            "date": replace(DATE, chosen=self.date_column),
+            "link": replace(URL, chosen=self.url_column),
+            "outlet": replace(OUTLET, chosen=self.outlet_column),
         }
 
 
@@ -131,7 +167,7 @@ def _outlet(cell: object) -> tuple[str, str]:
             cell = ast.literal_eval(cell)
     if isinstance(cell, dict):
         return text(cell.get("title") or cell.get("name")), text(cell.get("href") or cell.get("url"))
-    name = "" if isinstance(cell, list) or dates.is_blank(cell) else text(cell)
+    name = "" if isinstance(cell, list) or dates.is_blank(cell) else titles.clean(text(cell))
     return ("", name) if "://" in name and links.parse(name).url else (name, "")
 
 

@@ -39,6 +39,8 @@ def entry(name: str, website: str, status: str, kind: str = "") -> Entry:
         found = list(filter(None, [hosts.host_of_name(name)]))
     if not found and not hosts.name_key(name):
         raise ValueError("neither a name nor a website")
+    if "://" in name and found:
+        name = found[0]
     return Entry(name, list(dict.fromkeys(found)), level(status))
 
 
