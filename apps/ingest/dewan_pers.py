@@ -23,7 +23,6 @@ PER_PAGE = 10
 MAX_PAGES = 2000
 HEADINGS = ("Nama Media", "Website", "Status", "Jenis Media")  # The other cells are personal details.
 TOTAL = re.compile(r"\d\s*[-\u2013]\s*[\d.,]+\s+(?:of|dari)\s+(\d[\d.,]*)")
-MONTH = 30 * 24 * 60  # minutes
 
 
 class Page(NamedTuple):

@@ -50,9 +50,11 @@ class Arrival:
         names = []
         if self.link.google_id:
             names.append(f"google {self.link.google_id}")
-        if self.link.canonical:
-            names.append(f"url {self.link.canonical}")
         outlet = self.outlet.key
+        if self.link.canonical:
+            # The comments under a post all have its address.
+            text = self.title.casefold() if outlet in hosts.PLATFORMS else ""
+            names.append(f"url {self.link.canonical} {text}")
         if outlet and self.day and outlet not in hosts.PLATFORMS and not titles.is_cut(self.title):
             names.append(f"title {outlet} {self.day} {self.folded}")
         elif not names:

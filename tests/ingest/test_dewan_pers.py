@@ -8,7 +8,7 @@ from django_q.models import Schedule
 
 from apps.ingest import dewan_pers
 from apps.ingest.models import Listing, Media
-from newsmonitor.background import COLLECTION, every
+from apps.ingest.seed import seed
 from newsmonitor.errors import UserError
 from tests.standins.dewan_pers import DewanPers
 from tests.standins.server import Reply
@@ -90,8 +90,9 @@ def test_a_browser_reads_a_table_that_a_script_draws(site):
 
 
 def test_a_failed_monthly_sync_comes_back_the_next_day(site):
-    every(dewan_pers.MONTH, COLLECTION, dewan_pers.sync_monthly)
+    seed()
     schedule = Schedule.objects.filter(func__endswith="sync_monthly")
+    assert schedule.get().schedule_type == Schedule.MONTHLY
     schedule.update(next_run=timezone.now() + timedelta(30))
     site.faults[1] = lambda markup: ""
     with pytest.raises(UserError):

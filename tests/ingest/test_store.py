@@ -73,6 +73,7 @@ def test_wire_copy_is_several_headlines_and_one_story():
         [Item("Jadwal Vaksin Hari Ini", f"https://kabar.example/{n}") for n in (1, 2)],
         [Item(CUT, f"https://kabar.example/{n}", DAY) for n in (1, 2)],
         [Item("Setuju", f"https://x.com/a/status/{n}", DAY) for n in (1, 2)],
+        [Item(f"Komentar {n}", "https://www.youtube.com/watch?v=a", DAY) for n in (1, 2)],
         [Item(f"Berita {n}", "https://kabar.example/", DAY) for n in (1, 2)],
         [Item(f"Komentar {n}", "https://kabar.example/tag/vaksin", DAY) for n in range(4)],
         [Item(f"Dana Rp {sum} Miliar", day=DAY, host="kabar.example") for sum in ("1,5", "15")],

@@ -3,12 +3,13 @@
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import chain, islice
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from apps.ingest.files.columns import PREAMBLE, Columns, score
 from apps.ingest.files.source import CHUNK, Source
@@ -35,9 +36,9 @@ def sheets(source: Source, columns: Columns, only: str = "") -> Iterator[Records
         if only and not names:
             raise source.error(f'has no sheet "{only}". It has: {", ".join(book.sheet_names)}.')
         for name in names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
             if sheet.end:
-                yield _records(sheet.iter_rows(), f"{name}, row" if len(names) > 1 else "row", columns)
+                yield _records(_rows(sheet), f"{name}, row" if len(names) > 1 else "row", columns)
 
 
 def unpacked_size(source: Source) -> int:
@@ -75,6 +76,23 @@ def _check_extent(source: Source, archive: zipfile.ZipFile) -> None:
         width = max(sum((c - 64) * 26**n for n, c in enumerate(column[::-1][:4])) for column in letters)
         if height * width > MAX_CELLS:
             raise source.error(f"has a sheet that spans more than the limit of {MAX_CELLS:,} cells.")
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Sequence[object]]:
+    """A cell merged down a column, as a date often is, speaks for each of its rows."""
+    left = sheet.start[1] if sheet.start else 0
+    merges = defaultdict(list)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+        merges[top].append((column - left, bottom))
+    running: dict[int, tuple[object, int]] = {}
+    for number, cells in enumerate(sheet.iter_rows()):
+        row: list[object] = list(cells)
+        running = {at: merge for at, merge in running.items() if merge[1] >= number}
+        if any(cell != "" for cell in row):
+            for at, (value, _) in running.items():
+                row[at] = value
+        running |= {at: (row[at], bottom) for at, bottom in merges.get(number, ()) if 0 <= at < len(row)}
+        yield row
 
 
 def _records(rows: Iterator[Sequence[object]], label: str, columns: Columns) -> Records:

@@ -31,7 +31,7 @@ def pairs(entries):
     return [entry.where if isinstance(entry, Problem) else (entry.title, entry.day) for entry in entries]
 
 
-def xlsx(path, **sheets):
+def xlsx(path, merge="A99:A99", **sheets):
     """A workbook of text cells, given by reference: {"A1": "judul"}."""
     names = list(enumerate(sheets))
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
@@ -51,7 +51,8 @@ def xlsx(path, **sheets):
             )
             book.writestr(
                 f"xl/worksheets/{n}.xml",
-                f"<worksheet><sheetData><row>{''.join(cells)}</row></sheetData></worksheet>",
+                f"<worksheet><sheetData><row>{''.join(cells)}</row></sheetData>"
+                f'<mergeCells><mergeCell ref="{merge}"/></mergeCells></worksheet>',
             )
     return path.read_bytes()
 
@@ -94,6 +95,12 @@ def test_every_sheet_with_a_header_is_read(read, tmp_path):
     )
     assert pairs(read(book, "a.xlsx")) == ["Catatan, row 1", ROWS[0], "Mei, row 7", ROWS[1]]
     assert pairs(read(gzip.compress(book), "a.xlsx.gz", sheet="Lain")) == [ROWS[1]]
+
+
+def test_a_date_merged_over_several_rows_dates_each(read, tmp_path):
+    cells = {"B2": "tanggal", "C2": "judul", "B3": "3 Mei 2021", "C3": "Satu", "C4": "Dua", "C5": "Tiga"}
+    items = read(xlsx(tmp_path / "b.xlsx", merge="B3:B4", S=cells), "a.xlsx")
+    assert [item.day for item in items] == [date(2021, 5, 3), date(2021, 5, 3), None]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
