@@ -105,7 +105,9 @@ class UploadAdmin(admin.ModelAdmin):
 
     @admin.display(description=_("report"))
     def outcome(self, upload: Upload) -> str:
-        return linebreaksbr(upload.report or _("A worker imports it in the background. Reload to follow."))
+        return linebreaksbr(
+            upload.report or str(_("A worker imports it in the background. Reload to follow."))
+        )
 
     def save_model(self, request: HttpRequest, obj: Upload, form: UploadForm, change: bool) -> None:
         obj.user_id, obj.state, obj.report = request.user.pk, Upload.State.WAITING, ""
