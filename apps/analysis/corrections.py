@@ -126,7 +126,8 @@ def _write(field: str, words: Mapping[int, Word]) -> None:
         members = Membership.objects.filter(monitor__slug=field.removeprefix(OFF_TOPIC))
         for marked in {bool(word) for word in words.values()}:
             ids = [pk for pk, word in words.items() if bool(word) == marked]
-            members.filter(headline__in=ids).update(off_topic=marked)
+            # Applying keywords changes only rows in which the two agree, so it leaves staff's word.
+            members.filter(headline__in=ids).update(off_topic=marked, unmatched=not marked)
     elif field == PROVINCES:
         Placement.objects.bulk_create(
             [Placement(headline_id=pk, staff_provinces=word) for pk, word in words.items()],

@@ -12,6 +12,7 @@ from apps.analysis.analyse import analyse, relabel_all
 from apps.analysis.corrections import MARKED, Stale, Via, correct, off_topic, retag, revert, staff_word
 from apps.analysis.labeller import Labeller
 from apps.analysis.models import Correction, Fact
+from apps.ingest import applying
 from apps.ingest.models import Headline, Todo
 from apps.ingest.store import Item, store
 from tests import factories as make
@@ -99,6 +100,16 @@ def test_one_off_topic_mark_leaves_the_other(user):
     assert shown(row).keys() == {"immunisation"}
     revert(first, user)
     assert shown(row).keys() == {"dengue", "immunisation"}
+
+
+def test_applying_keywords_leaves_staffs_word_on_what_is_on_topic(user):
+    stray, wanted = make.labelled("Kasus DBD naik"), make.labelled("Nyamuk merajalela")
+    dengue = make.monitor()
+    applying.apply(dengue)
+    correct([stray.pk], user, {off_topic("dengue"): MARKED})
+    assert len(correct([wanted.pk], user, {off_topic("dengue"): None})) == 1
+    applying.apply(dengue)
+    assert [staff_word(row.pk, off_topic("dengue")) for row in (stray, wanted)] == [MARKED, None]
 
 
 def test_retagging_keeps_the_other_provinces_but_does_not_adopt_the_outlets(user):

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from apps.analysis.models import Correction, Label, LabelSet, ProvinceTag
+from apps.analysis.models import SENTIMENT, Correction, Fact, Label, LabelSet, ProvinceTag
 from apps.geo import gazetteer
 from apps.ingest.models import Credibility, Membership, Monitor, Todo
 
@@ -66,6 +66,7 @@ class LabelFilter(ChoiceFilter):
     title, parameter_name, template = _("label"), "label", "admin/menu_filter.html"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Options:
+        self.monitors = chosen_monitors(request)
         return [
             (f"{label_set.slug}:{label}", f"{label_set}: {name}")
             for label_set in LabelSet.objects.visible_to(request.user)
@@ -74,7 +75,11 @@ class LabelFilter(ChoiceFilter):
 
     def matching(self, value: str) -> Exists:
         slug, label = value.split(":")
-        return Exists(Label.objects.filter(headline=self.headline, set=slug, values__contains=[label]))
+        if slug == SENTIMENT:
+            return Exists(Label.objects.filter(headline=self.headline, set=slug, values__contains=[label]))
+        # The model answers every set for every headline. Facts hold only what a monitor asks.
+        facts = Fact.objects.filter(monitor__in=list(self.monitors), labels__overlap=[value])
+        return Exists(facts.filter(headline=self.headline))
 
 
 class ProvinceFilter(ChoiceFilter):
@@ -108,9 +113,7 @@ class StateFilter(ChoiceFilter):
     title, parameter_name = _("state"), "state"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Options:
-        self.monitors = Monitor.objects.visible_to(request.user)
-        if slug := request.GET.get(MonitorFilter.parameter_name):
-            self.monitors = self.monitors.filter(slug=slug)
+        self.monitors, self.sets = chosen_monitors(request), LabelSet.objects.visible_to(request.user)
         return [
             ("reviewed", _("labelled by staff")),
             ("overruled", _("staff differ from the model")),
@@ -120,7 +123,7 @@ class StateFilter(ChoiceFilter):
         ]
 
     def matching(self, value: str) -> Q | Exists:
-        by_staff = Label.objects.filter(headline=self.headline, staff_values__isnull=False)
+        by_staff = Label.objects.filter(headline=self.headline, set__in=self.sets, staff_values__isnull=False)
         marks = Membership.objects.filter(headline=self.headline, monitor__in=self.monitors, off_topic=True)
         conditions: dict[str, Q | Exists] = {
             "reviewed": Exists(by_staff),
@@ -143,6 +146,12 @@ CredibilityFilter = fixed(
 ViaFilter = fixed(
     "via", _("made by"), {value: (name, Q(via=value)) for value, name in Correction.Via.choices}
 )
+
+
+def chosen_monitors(request: HttpRequest) -> QuerySet[Monitor]:
+    """The one that the list is filtered by, or all that the user may see."""
+    monitors, slug = Monitor.objects.visible_to(request.user), request.GET.get(MonitorFilter.parameter_name)
+    return monitors.filter(slug=slug) if slug and "\0" not in slug else monitors
 
 
 def province_choices() -> list[tuple[str, str]]:

@@ -14,10 +14,10 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.analysis.corrections import MARKED, PROVINCES, Via, Word, correct, off_topic, retag
 from apps.analysis.models import LabelSet
-from apps.dashboard.admin.filters import province_choices
+from apps.dashboard.admin.filters import chosen_monitors, province_choices
 from apps.dashboard.admin.long_lists import LongListAdmin
 from apps.dashboard.staff.access import signed_in
-from apps.ingest.models import Headline, Monitor, Todo
+from apps.ingest.models import Headline, Todo
 
 Action = tuple[Callable[..., None], str, str]
 
@@ -34,8 +34,7 @@ def word_actions(request: HttpRequest) -> Iterator[Action]:
             yield _saying(label_set.slug, [label], f"{label_set}: {name}")
         yield _saying(label_set.slug, None, gettext("%s: leave to the model") % label_set)
     yield _saying(PROVINCES, None, gettext("Provinces: leave to the model"))
-    monitors = Monitor.objects.visible_to(request.user)
-    for monitor in monitors.filter(slug=slug) if (slug := request.GET.get("monitor")) else monitors:
+    for monitor in chosen_monitors(request):
         yield _saying(off_topic(monitor.slug), MARKED, gettext("Off-topic for %s") % monitor)
         yield _saying(off_topic(monitor.slug), None, gettext("On topic for %s") % monitor)
 

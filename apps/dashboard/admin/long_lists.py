@@ -20,6 +20,7 @@ from apps.analysis.models import Correction
 from apps.dashboard.admin.search import title_search
 from apps.dashboard.staff.access import CORRECT, READ, readable
 from apps.dashboard.staff.titles import invented
+from apps.ingest.models import Monitor
 
 BULK_LIMIT = 10_000
 LAST_PAGE = 10_000
@@ -69,7 +70,10 @@ class LongListAdmin(admin.ModelAdmin):
         return UncountedChangeList
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
-        return title_search(queryset, search_term, self.headline_field), False
+        if not search_term:
+            return queryset, False
+        monitor = Monitor.objects.filter(slug=request.GET.get("monitor")).first()
+        return title_search(queryset, search_term, self.headline_field, monitor), False
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup in self.lookups or any(

@@ -1,37 +1,44 @@
 """The admin's search box finds what the dashboard's does, and also headlines that are not counted."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Value
-from django.db.models.expressions import RawSQL
+import re
 
-from apps.analysis import wordsearch
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+
 from apps.analysis.models import Fact
-from apps.ingest.models import Headline, Membership, Todo
+from apps.analysis.wordsearch import Matches, tsquery
+from apps.ingest.models import Headline, Membership, Monitor, Todo
 
-FEW = 5000
+# Words are common if so many of the latest facts have them. PostgreSQL misjudges that for a word's start.
+COMMON, LATEST = 30, 3000
 # Headlines without facts have no index of words, so only the newest of each kind are read.
-UNCOUNTED = 2000
+UNCOUNTED = 5000
 
 
-def title_search(rows: QuerySet, text: str, headline_field: str) -> QuerySet:
-    if not text.strip():
-        return rows
-    if not (query := wordsearch.tsquery(text[:200])):
-        return rows.none()
-    facts = Fact.objects.filter(wordsearch.Matches("words", Value(query)))
-    some = list(facts.values_list("headline", flat=True)[:FEW])
-    found = Q(**{f"{headline_field}__in": some + _uncounted(query)})
-    if len(some) == FEW:  # So common that walking the list finds a page sooner than gathering them all.
-        found |= Q(Exists(facts.filter(headline=OuterRef(headline_field))))
-    return rows.filter(found)
+def title_search(rows: QuerySet, text: str, headline_field: str, monitor: Monitor | None) -> QuerySet:
+    """`monitor` is the one that the rows are filtered by, which narrows the search too."""
+    text = text.strip()[:200]
+    if not (query := tsquery(text)):
+        return rows.none() if text else rows
+    facts = Fact.objects.filter(monitor=monitor) if monitor else Fact.objects.all()
+    latest = facts.order_by("-day", "-headline").annotate(found=Matches("words", Value(query)))
+    uncounted = _uncounted(text)
+    if sum(latest.values_list("found", flat=True)[:LATEST]) >= COMMON:
+        # Walking down the list fills a page long before the index has gathered every match.
+        words = Subquery(Fact.objects.filter(headline=OuterRef(headline_field)).values("words")[:1])
+        return rows.filter(Q(Matches(words, Value(query))) | Q(**{f"{headline_field}__in": uncounted}))
+    counted = facts.filter(Matches("words", Value(query))).values("headline")
+    found = counted.union(Headline.objects.filter(pk__in=uncounted).values("pk"))
+    return rows.filter(**{f"{headline_field}__in": found})
 
 
-def _uncounted(query: str) -> list[int]:
+def _uncounted(text: str) -> list[int]:
     headlines = Headline.objects.order_by("-pk").values("pk")
-    off_topic = Membership.objects.filter(off_topic=True).order_by("-headline").values("headline")
-    kinds = [headlines.filter(todo__gt=Todo.NOTHING), headlines.filter(todo__lt=Todo.NOTHING)]
-    ids = (
-        off_topic[:UNCOUNTED].union(*(kind[:UNCOUNTED] for kind in kinds)).values_list("headline", flat=True)
-    )
-    words = RawSQL(wordsearch.words_sql("title"), [])
-    matching = Headline.objects.filter(wordsearch.Matches(words, Value(query)), pk__in=list(ids))
-    return list(matching.values_list("pk", flat=True))
+    kinds = [
+        Membership.objects.filter(off_topic=True).order_by("-headline").values("headline"),
+        headlines.filter(todo__gt=Todo.NOTHING),
+        headlines.filter(todo__lt=Todo.NOTHING),
+    ]
+    first, *others = (kind[:UNCOUNTED] for kind in kinds)
+    words = [Q(title__iregex=rf"\m{word}") for word in re.findall(r"[^\W_]+", text)]
+    found = Headline.objects.filter(*words, pk__in=first.union(*others))
+    return list(found.values_list("pk", flat=True)) if words else []

@@ -16,8 +16,7 @@ from django.views.decorators.http import require_POST
 from django_q.models import Failure
 from django_q.tasks import async_task
 
-from apps.analysis.recount import hold
-from apps.ingest import coverage
+from apps.ingest import coverage, tasks
 from apps.ingest.models import Coverage, Feed, Headline, Membership, Monitor, Todo
 from newsmonitor.background import ANALYSIS, enqueue
 from newsmonitor.errors import UserError
@@ -71,8 +70,6 @@ def context(request: HttpRequest) -> dict[str, Any]:
 
 @require_POST
 def run(request: HttpRequest, pk: int, action: str) -> HttpResponse:
-    from apps.ingest import tasks
-
     monitor = get_object_or_404(Monitor.objects.visible_to(request.user), pk=pk)
     try:
         if action == "collect":
@@ -109,5 +106,4 @@ def label_again(monitor: int) -> None:
     )
     ids = list(members)
     for start in range(0, len(ids), BATCH):
-        with transaction.atomic():
-            Headline.objects.filter(pk__in=hold(ids[start : start + BATCH])).mark(Todo.LABEL)
+        Headline.objects.filter(pk__in=ids[start : start + BATCH]).mark(Todo.LABEL)

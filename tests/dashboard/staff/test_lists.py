@@ -158,9 +158,16 @@ def test_each_filter_finds_its_headlines(curator):
         assert curator.listed(HEADLINES, **query) == expected, query
 
 
-@pytest.mark.parametrize("few", [1, 5000])
-def test_search_also_finds_headlines_that_are_not_counted(curator, monkeypatch, few):
-    monkeypatch.setattr(search, "FEW", few)
+def test_a_label_filter_keeps_to_the_monitors_that_ask_its_set(curator):
+    asked, _other = (
+        make.labelled(monitors=[slug], labels={"stance": ["anti"]}) for slug in ("immunisation", "dengue")
+    )
+    assert curator.listed(HEADLINES, label="stance:anti") == [asked]
+
+
+@pytest.mark.parametrize("common", [1, 5000])
+def test_search_also_finds_headlines_that_are_not_counted(curator, monkeypatch, common):
+    monkeypatch.setattr(search, "COMMON", common)
     rows = [
         make.labelled("Banjir di Garut"),
         make.labelled("Garut banjir"),
@@ -182,7 +189,7 @@ def test_pages_go_on_without_a_total(curator, monkeypatch):
 
 @pytest.mark.parametrize("path", LISTS)
 @pytest.mark.parametrize(
-    "query", ["p=9", "p=-1", "monitor=x", "headline=x", "batch=x", "q=%00", "o=99", "x=1"]
+    "query", ["p=9", "p=-1", "monitor=x", "headline=x", "batch=x", "q=%00", "o=99", "x=1", "monitor=%00&q=a"]
 )
 def test_a_bad_address_is_no_server_error(curator, path, query):
     assert curator.get(f"/admin/{path}/?{query}", follow=True).status_code in (200, 400)
