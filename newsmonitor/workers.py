@@ -3,6 +3,7 @@
 import logging
 import os
 import signal
+import sys
 import time
 import uuid
 from contextlib import suppress
@@ -123,7 +124,7 @@ def _end(task: dict[str, Any], **kwargs: object) -> None:
     if not task["success"] and "django.db.utils.OperationalError" in task["result"]:
         # Losing the database is no fault of the task's. Dying gives it its further tries.
         logger.error("%s lost the database: %s", task["func"], first_line(task["result"]))
-        os._exit(os.EX_TEMPFAIL)
+        sys.exit(os.EX_TEMPFAIL)  # By unwinding, as the guard needs a lock that is held here.
     _running.value = 0
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import httpx
 import psycopg
+from django.db import connection
 
 from newsmonitor.postgres import ROLE, Cluster
 
@@ -41,6 +42,12 @@ def descendants(pid):
         found |= new
     del found[pid]
     return found
+
+
+def lose_the_database():
+    """A task for a worker."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_terminate_backend(pg_backend_pid())")
 
 
 class Installation:
@@ -97,8 +104,8 @@ class Installation:
 
     def sql(self, query, *parameters):
         """Rows from the embedded database, which something else must be keeping up."""
-        with psycopg.connect(host=str(self.cluster.sockets), user=ROLE, dbname="postgres") as connection:
-            cursor = connection.execute(query, parameters or None)
+        with psycopg.connect(host=str(self.cluster.sockets), user=ROLE, dbname="postgres") as session:
+            cursor = session.execute(query, parameters or None)
             return cursor.fetchall() if cursor.description is not None else None
 
     def kill_database(self):

@@ -56,16 +56,21 @@ class TestWhileRunning:
     def test_the_database_knows_letters_beyond_ascii(self, site, server):
         assert site.sql("SELECT 'CAFÉ' ILIKE 'café', to_tsvector('simple', 'É')") == [(True, "'é':1")]
 
-    def test_a_task_that_kills_its_worker_is_set_aside_with_the_cause(self, site, server):
-        site.python("from django_q.tasks import async_task; async_task('os._exit', 3)")
-        query = "SELECT success FROM django_q_task WHERE func = 'os._exit' AND attempt_count = 3"
-        assert eventually(lambda: site.sql(query)) == [(False,)]
-        eventually(lambda: "exited with status 3 while running this task, on try 3" in site.log.read_text())
-        eventually(lambda: site.sql("SELECT FROM django_q_ormq") == [])
+    def test_a_task_that_kills_its_worker_or_its_connection_is_set_aside_with_the_cause(self, site, server):
+        site.python(
+            "from django_q.tasks import async_task; async_task('os._exit', 3);"
+            "async_task('tests.installation.lose_the_database', cluster='analysis')"
+        )
+        query = "SELECT FROM django_q_task WHERE NOT success AND attempt_count = 3"
+        eventually(lambda: len(site.sql(query)) == 2 and site.sql("SELECT FROM django_q_ormq") == [])
+        for cause in ("exited with status 3", "could not use the database"):
+            assert f"{cause} while running this task, on try 3" in site.log.read_text()
 
     def test_a_killed_web_server_worker_and_database_come_back(self, site, server):
-        eventually(lambda: working(server))
-        killed = {part(server, "web")[0], part(server, "cluster analysis")[1]}
+        site.run("analyse")  # Beside the server.
+        forked = eventually(lambda: working(server) and part(server, "cluster analysis")[1:])
+        site.log.write_text("")
+        killed = {part(server, "web")[0], forked[0]}
         for pid in killed:
             os.kill(pid, signal.SIGKILL)
         site.kill_database()
