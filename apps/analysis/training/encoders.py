@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from newsmonitor.errors import UserError
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MAX_TOKENS = 128
+LETTER = re.compile("▁?[!-ɏ]?")
 
 
 def load_encoder(name: str, layers: int | None = None) -> Any:
@@ -54,8 +56,7 @@ def trim_vocabulary(name: str, texts: Sequence[str], keep_case: bool, folder: Pa
     batches = (tokenizer.encode_batch_fast(texts[i : i + 10_000]) for i in range(0, len(texts), 10_000))
     used = {piece for encoding in chain.from_iterable(batches) for piece in encoding.ids}
     used.update(range(fields["model"]["unk_id"] + 1))  # The markers, which must keep their numbers.
-    used.update(i for i, (piece, _) in enumerate(pieces) if len(piece.lstrip("▁")) < 2 and piece[-1] < "ɐ")
-    used.add(tokenizer.token_to_id("▁"))
+    used.update(i for i, (piece, _) in enumerate(pieces) if LETTER.fullmatch(piece))
     kept = sorted(used)
     fields["model"]["vocab"] = [pieces[i] for i in kept]
 

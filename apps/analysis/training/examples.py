@@ -82,7 +82,7 @@ def _json_example(row: Any) -> Example:
     if not isinstance(text, str):
         raise ValueError('has no "title"')
     labels = {
-        slug: value
+        slug: value.strip().lower() if isinstance(value, str) else [each.strip().lower() for each in value]
         for slug, value in row.items()
         if slug not in NOT_LABELS and value != "" and (isinstance(value, str) or _is_names(value))
     }
@@ -102,7 +102,7 @@ def _is_names(value: Any) -> bool:
 def _span(entity: Any, text: str) -> Span:
     match entity:
         case {"start": int(start), "end": int(end), "kind": str(kind)} if 0 <= start < end <= len(text):
-            return Span(start, end, kind)
+            return Span(start, end, KINDS.get(name := kind.strip().upper(), name))
     raise ValueError('has an entity without a "kind", or with a "start" or "end" outside the title')
 
 

@@ -1,6 +1,7 @@
 """From labelled examples to a model file, on any encoder."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,6 +30,7 @@ def finetune(
 ) -> list[dict[str, float]]:
     """Writes `output` and returns each epoch's validation scores. With no `valid`, a tenth is held out."""
     tasks = Tasks.of(train)
+    _check_counts(train, tasks)
     if not valid:
         train, valid = hold_out(train, schedule.seed)
     _check_known(valid, tasks)
@@ -51,6 +53,16 @@ def hold_out(examples: Sequence[Example], seed: int) -> tuple[list[Example], lis
         [example for example in examples if example.text.casefold() not in held],
         [example for example in examples if example.text.casefold() in held],
     )
+
+
+def _check_counts(train: Sequence[Example], tasks: Tasks) -> None:
+    """A label that turns up once is most likely mistyped, or a column of remarks taken for a set."""
+    for each in tasks.sets:
+        counts = Counter(value for row in train if each.slug in row.labels for value in row.values(each.slug))
+        if lone := [label for label, count in counts.items() if count == 1]:
+            raise UserError(
+                f"Only one example has the label '{lone[0]}' of '{each.slug}'. Mend it or add more."
+            )
 
 
 def _check_known(valid: Sequence[Example], tasks: Tasks) -> None:

@@ -38,7 +38,12 @@ def test_stops_once_validation_no_longer_gains(train, tmp_path, rows):
 
 
 @pytest.mark.parametrize(
-    ("labels", "message"), [("aaaaaaaaaaaa", "at least two labels"), ("abab", "at least 10 different texts")]
+    ("labels", "message"),
+    [
+        ("aaaaaaaaaaaa", "at least two labels"),
+        ("abab", "at least 10 different texts"),
+        ("ababababababc", "one example has the label 'c'"),
+    ],
 )
 def test_too_little_to_learn_from_is_refused(train, tmp_path, labels, message):
     path = tmp_path / "rows.jsonl"
