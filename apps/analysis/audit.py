@@ -39,9 +39,10 @@ def agreement(monitor: Monitor, label_set: LabelSet) -> Agreement:
     """Today's model against staff's word today. Several labels agree only if all of them do."""
     from apps.analysis.scoring import confusion, proportion
 
-    answered = _labels(monitor, label_set).filter(_drawn(monitor, label_set), staff_values__isnull=False)
+    answered = _labels(monitor, label_set).filter(drawn(monitor, label_set), staff_values__isnull=False)
     pairs = [
-        (set(staff), set(model)) for staff, model in answered.values_list("staff_values", "model_values")
+        (set(staff or []), set(model or []))
+        for staff, model in answered.values_list("staff_values", "model_values")
     ]
     agreed = sum(staff == model for staff, model in pairs)
     names = [name for _label, name in label_set.choices]
@@ -61,7 +62,7 @@ def agreement(monitor: Monitor, label_set: LabelSet) -> Agreement:
         *proportion(agreed, len(pairs)),
         columns=columns,
         rows=list(zip(names, matrix, strict=True)),
-        off_topic=monitor.memberships.filter(_drawn(monitor, label_set), off_topic=True).count(),
+        off_topic=monitor.memberships.filter(drawn(monitor, label_set), off_topic=True).count(),
     )
 
 
@@ -80,7 +81,7 @@ def published(user: User | AnonymousUser) -> list[Agreement]:
 
 
 def unanswered(monitor: Monitor, label_set: LabelSet) -> QuerySet[Label]:
-    return _labels(monitor, label_set).filter(_drawn(monitor, label_set), staff_values=None)
+    return _labels(monitor, label_set).filter(drawn(monitor, label_set), staff_values=None)
 
 
 def draw(monitor: Monitor, label_set: LabelSet, count: int) -> None:
@@ -89,19 +90,19 @@ def draw(monitor: Monitor, label_set: LabelSet, count: int) -> None:
     One that staff have labelled before counts as it stands. Passing it over would leave the hardest
     headlines out, and flatter the model.
     """
-    rest = _labels(monitor, label_set).filter(~_drawn(monitor, label_set))
+    rest = _labels(monitor, label_set).filter(~drawn(monitor, label_set))
     ends = Headline.objects.aggregate(low=Min("pk", default=1), high=Max("pk", default=0))
     ids = range(ends["low"], ends["high"] + 1)
     # Guessing ids is as fair as shuffling the monitor, and quicker if it is large.
     guessed = rest.filter(headline__in=random.sample(ids, min(len(ids), GUESSES)))
     for pool in (guessed, rest):
-        drawn = []
+        picks = []
         for pk, word in pool.order_by("?").values_list("headline", "staff_values")[:GUESSES]:
             if count <= 0:
                 break
-            drawn.append(Audit(monitor=monitor, set=label_set, headline_id=pk))
+            picks.append(Audit(monitor=monitor, set=label_set, headline_id=pk))
             count -= word is None
-        Audit.objects.bulk_create(drawn, ignore_conflicts=True)
+        Audit.objects.bulk_create(picks, ignore_conflicts=True)
         if count <= 0:
             return
 
@@ -111,5 +112,5 @@ def _labels(monitor: Monitor, label_set: LabelSet) -> QuerySet[Label]:
     return Label.objects.filter(Exists(on_topic), set=label_set, model_values__isnull=False)
 
 
-def _drawn(monitor: Monitor, label_set: LabelSet) -> Exists:
+def drawn(monitor: Monitor, label_set: LabelSet) -> Exists:
     return Exists(Audit.objects.filter(monitor=monitor, set=label_set, headline=OuterRef("headline")))

@@ -37,7 +37,7 @@ class EntityAdmin(LongListAdmin):
     list_filter = [KindFilter, filters.MonitorFilter, filters.ProvinceFilter]
     search_fields = ["name"]
     search_help_text = _("The start of a name.")
-    fields = readonly_fields = ["written", "kind", "where", "in_headline"]
+    fields = readonly_fields = ("written", "kind", "where", "in_headline")
     actions = ["not_a_place"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entity]:

@@ -46,10 +46,10 @@ class WordsForm(forms.ModelForm):
         self.data = self.data.copy()  # type: ignore[attr-defined]
         for name in edited:
             field, key, now = self.fields[name], self[name].html_initial_name, self.initial[name]
-            if field.has_changed(now, field.hidden_widget().value_from_datadict(self.data, {}, key)):
+            if field.has_changed(now, field.hidden_widget().value_from_datadict(self.data, self.files, key)):
                 message = _("This has been changed since you opened the page. Save again to replace it.")
                 self.add_error(name, message)
-            self.data.setlist(key, now if isinstance(now, list) else [now])  # type: ignore[attr-defined]
+            self.data.setlist(key, now if isinstance(now, list) else [now])
 
     def changes(self) -> dict[str, Word]:
         return {name: _word(self.cleaned_data[name]) for name in self.changed_data if name in self.words}

@@ -97,7 +97,7 @@ class HeadlineAdmin(LongListAdmin):
         words += [PROVINCES, *(off_topic(member.monitor.slug) for member in form.memberships)]
         return [(None, {"fields": ABOUT}), (_("Corrections"), {"fields": words})]
 
-    def save_model(self, request: HttpRequest, obj: Headline, form: WordsForm, change: bool) -> None:  # type: ignore[override]
+    def save_model(self, request: HttpRequest, obj: Headline, form: WordsForm, change: bool) -> None:
         form.record(signed_in(request))
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:

@@ -38,7 +38,7 @@ class CorrectionAdmin(LongListAdmin):
     list_display_links = None
     list_filter = [AuthorFilter, filters.ViaFilter, filters.MonitorFilter]
     search_fields = ["headline__title"]
-    fields = readonly_fields = ["at", "user", "of_headline", "question", "old", "new", "edit"]
+    fields = readonly_fields = ("at", "user", "of_headline", "question", "old", "new", "edit")
     actions = ["revert"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Correction]:

@@ -60,7 +60,7 @@ class LongListAdmin(admin.ModelAdmin):
     list_select_related = ()  # `get_queryset` says what a row needs.
     ordering = ["-pk"]
     show_facets = admin.ShowFacets.NEVER
-    sortable_by: Sequence[str] = []
+    sortable_by = []
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         rows = readable(super().get_queryset(request), request.user, self.headline_field)
@@ -114,12 +114,12 @@ class LongListAdmin(admin.ModelAdmin):
         self.message_user(request, " ".join(error.messages), messages.ERROR)
         return HttpResponseRedirect(request.get_full_path() if request.method == "POST" else request.path)
 
-    def response_action(self, request: HttpRequest, queryset: QuerySet) -> HttpResponse | None:
+    def response_action(self, request: HttpRequest, queryset: QuerySet, *args: Any, **kwargs: Any) -> Any:
         across = BooleanField().to_python(request.POST.get("select_across"))
         if across and queryset[BULK_LIMIT:].exists():
             message = _("Nothing was changed: an action takes %s rows at most. Narrow the list first.")
             raise ValidationError(message % BULK_LIMIT)
-        return super().response_action(request, queryset)
+        return super().response_action(request, queryset, *args, **kwargs)
 
     def report(self, request: HttpRequest, history: Sequence[Correction]) -> None:
         if not history:

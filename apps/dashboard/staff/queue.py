@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from apps.analysis import audit
-from apps.analysis.models import Audit, Fact, Label, LabelSet
+from apps.analysis.models import Fact, Label, LabelSet
 from apps.dashboard.models import Claim
 from apps.ingest.models import Monitor
 from newsmonitor.locks import lock
@@ -52,7 +52,7 @@ class Queue:
                 audit.draw(self.monitor, self.label_set, short)
             return _first(count, waiting.order_by("?"))
 
-        free_here = [free, ~Exists(Audit.objects.filter(headline=OuterRef("headline"), set=self.label_set))]
+        free_here = [free, ~audit.drawn(self.monitor, self.label_set)]
         labels = Label.objects.filter(set=self.label_set)
         ids = []
         if self.order == Order.DOUBT:

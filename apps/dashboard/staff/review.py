@@ -63,7 +63,7 @@ def screen(request: HttpRequest) -> HttpResponse:
     if "headline" in request.GET:
         if not request.GET["headline"].isdecimal() or len(request.GET["headline"]) > 18:
             raise Http404
-        holding = [monitor.slug for monitor in monitors.filter(headlines=request.GET["headline"])]
+        holding = [monitor.slug for monitor in monitors.filter(headlines=int(request.GET["headline"]))]
         if not holding:
             raise Http404
         if request.GET.get("monitor") not in holding:
@@ -137,7 +137,7 @@ def call(form: type[serializers.Serializer]) -> Callable[..., Callable[[HttpRequ
 
 @call(Take)
 def take(request: HttpRequest, queue: Queue, holder: Any, count: int, first: int | None) -> dict[str, Any]:
-    opened_on = list(members(queue).filter(pk=first).values_list("pk", flat=True))
+    opened_on = list(members(queue).filter(pk=first or 0).values_list("pk", flat=True))
     return {"cards": cards(queue, queue.take(holder, count, opened_on))}
 
 
