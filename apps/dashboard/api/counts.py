@@ -10,7 +10,7 @@ from apps.dashboard.api.options import IntervalOptions, RankingOptions
 
 
 class MonitorsView(Endpoint):
-    @documented("monitors", shapes.Monitors, filters=())
+    @documented("monitors", shapes.Monitors, filters=(), section="Monitors")
     def get(self, request: Request) -> Response:
         """The subjects that you may see."""
         return Response({"results": monitors.overview(request.user)})

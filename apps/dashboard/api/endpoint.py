@@ -79,11 +79,13 @@ def documented(
     options: Options | None = None,
     *,
     filters: Collection[str] = FILTERS,
+    section: str = "Counts",
     **details: Any,
 ) -> Callable[[Any], Any]:
     """Describe a method in the schema. `reply` is a shape, or shapes by status and media type."""
     return extend_schema(
         operation_id=name,
+        tags=[section],
         parameters=[*map(_parameter, filters), *filter(None, [options])],
         responses={
             **(reply if isinstance(reply, dict) else {200: reply}),

@@ -26,7 +26,7 @@ CONTEXT = ("monitor", "basis")
 
 
 class HeadlinesView(Endpoint):
-    @documented("headlines", shapes.Headlines, PageOptions)
+    @documented("headlines", shapes.Headlines, PageOptions, section="Headlines")
     def get(self, request: Request) -> Response:
         """Labelled headlines, newest first. Without `monitor`, of all real monitors that you may see."""
         options = self.read(PageOptions)
@@ -66,7 +66,7 @@ class HeadlinesView(Endpoint):
 class ExportView(Endpoint):
     cost = 100
 
-    @documented("headlines_csv", {(200, "text/csv"): OpenApiTypes.STR}, ExportOptions)
+    @documented("headlines_csv", {(200, "text/csv"): OpenApiTypes.STR}, ExportOptions, section="Headlines")
     def get(self, request: Request) -> StreamingHttpResponse:
         """All that `headlines/` lists, as one file."""
         fold, selection = "fold" in self.read(ExportOptions), self.select()
@@ -81,7 +81,7 @@ class ExportView(Endpoint):
 
 
 class HeadlineView(Endpoint):
-    @documented("headline", shapes.Headline, filters=CONTEXT)
+    @documented("headline", shapes.Headline, filters=CONTEXT, section="Headlines")
     def get(self, request: Request, id: int) -> Response:
         """One headline. One of the sample's needs `monitor=sample`."""
         return self.show(id, self.holding(id))
@@ -90,6 +90,7 @@ class HeadlineView(Endpoint):
         "correct_headline",
         {200: shapes.Headline, 403: shapes.Refusal, 415: shapes.Refusal},
         filters=CONTEXT,
+        section="Headlines",
         request=shapes.Correction,
     )
     def patch(self, request: Request, id: int) -> Response:

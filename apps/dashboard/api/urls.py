@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularAPIView
 
 from apps.dashboard.api import counts, endpoint, headlines
 from apps.dashboard.api.docs import DocsView
+from apps.dashboard.api.throttle import Allowance
 
 app_name = "api"
 urlpatterns = [
@@ -16,8 +17,8 @@ urlpatterns = [
     path("headlines/", headlines.HeadlinesView.as_view(), name="headlines"),
     path("headlines.csv", headlines.ExportView.as_view(), name="export"),
     path("headlines/<int:id>/", headlines.HeadlineView.as_view(), name="headline"),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", SpectacularAPIView.as_view(throttle_classes=[Allowance]), name="schema"),
     path("docs/", DocsView.as_view(url_name="api:schema"), name="docs"),
     path("", RedirectView.as_view(pattern_name="api:docs")),
-    re_path(r"/\Z", endpoint.unknown),  # Keep this last.
+    re_path(r"^.+/\Z", endpoint.unknown),  # Keep this last.
 ]

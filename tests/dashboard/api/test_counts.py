@@ -125,3 +125,11 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(api, django_assert_ma
         make.labelled(places=["32.04"], media=make.outlet(f"{n}.example"), day=DAY + timedelta(n))
     with django_assert_max_num_queries(8):
         api.read(path, monitor="dengue", fold="story")
+
+
+def test_a_monitor_is_collecting_until_its_first_collection_ends(api, settings):
+    assert not dengue(api)["collecting"]
+    settings.OFFLINE = False
+    assert dengue(api)["collecting"]
+    make.monitor(collected_at=timezone.now())
+    assert not dengue(api)["collecting"]
