@@ -2,7 +2,8 @@
 
     python benchmarks/import_speed.py ../shared/data/headlines/corpus.csv.gz --times 10
 
-Each size goes into an empty embedded database. CPU time and memory are the command's, without PostgreSQL's.
+Each size goes into an empty embedded database. CPU time includes PostgreSQL's, and memory is the peak of the
+largest process.
 """
 
 import argparse

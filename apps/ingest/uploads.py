@@ -53,6 +53,9 @@ def import_upload(pk: int) -> None:
     except UserError as error:
         row.update(state=Upload.State.FAILED, report=str(error).replace("\0", ""))
         return
+    except Exception:
+        row.update(state=Upload.State.FAILED, report=_("The import broke off. Save to carry on with it."))
+        raise
     if outcome.skipped > len(skipped):
         skipped.append(
             _("And %d more. The command import_headlines lists all.") % (outcome.skipped - MAX_REPORTED)

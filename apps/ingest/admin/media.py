@@ -44,10 +44,10 @@ def _set_level(level: str, description: Any) -> Callable[..., None]:
 class MediaAdmin(admin.ModelAdmin):
     form = MediaForm
     fields = ["name", "host", "listed_level", "staff_level", "province"]
-    list_display = ["name", "site", "credibility", "listed_level", "staff_level", "province", "headlines"]
+    list_display = ["name", "site", "credibility", "staff_level", "province", "headlines"]
     list_editable = ["staff_level", "province"]
     list_filter = [
-        "listed_level",
+        "credibility",
         "staff_level",
         ("host", admin.EmptyFieldListFilter),
         "invented",

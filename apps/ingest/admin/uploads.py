@@ -96,7 +96,14 @@ class UploadAdmin(admin.ModelAdmin):
             return [(None, {"fields": ["monitor", *self.readonly_fields]})]
         return [
             (None, {"fields": [*(["state", "outcome"] if obj else []), "file", "monitor", "public"]}),
-            (_("If the file needs it"), {"fields": OPTIONS, "classes": [] if obj else ["collapse"]}),
+            (
+                _("If the file needs it"),
+                {
+                    "fields": OPTIONS,
+                    "classes": [] if obj else ["collapse"],
+                    "description": _("A report names these as the command does: --date-order is Date order."),
+                },
+            ),
         ]
 
     def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:

@@ -70,6 +70,7 @@ OUTLET = Column(
     ),
     option="--outlet-column",
 )
+ENTITY = re.compile(r"&(?:amp|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#\d{1,7}|#x[\da-fA-F]{1,6});")
 # Google's summary of an item names its outlet exactly.
 SUMMARY_OUTLET = re.compile(r'<font color="#6f6f6f">([^<]+)</font>\s*$')
 
@@ -134,18 +135,23 @@ class HeadlineFile:
         cells = row.cells
         if isinstance(cells.get("title"), list | dict | bool):
             raise ValueError("the title is not text")
-        title, url = titles.clean(text(cells.get("title"))), _address(cells.get("link"))
+        title, url = _title(cells.get("title")), _address(cells.get("link"))
         outlet, host = _outlet(cells.get("outlet"))
         if self.suffixed and _is_google(url):
             outlet = _google_outlet(row, title, outlet)
         title = titles.strip_outlet(title, outlet) if outlet else title
         if not dates.is_blank(cells.get("full title")) and cells["full title"] != cells.get("title"):
-            title = titles.clean(text(cells["full title"]))
+            title = _title(cells["full title"])
         if not title:
             raise ValueError("no title")
         if len(title) > MAX_TITLE:
             raise ValueError(f"the title is longer than the limit of {MAX_TITLE:,} characters")
         return Item(title, url, dates.day_of(cells.get("date"), self.order), outlet, host, self.language)
+
+
+def _title(cell: object) -> str:
+    """Scrapers leave entities in. Only whole ones are decoded, so that "R&D" and "&copy" stay as typed."""
+    return titles.clean(ENTITY.sub(lambda entity: html.unescape(entity[0]), text(cell)))
 
 
 def _is_google(url: str) -> bool:

@@ -14,7 +14,7 @@ LIST = "/admin/ingest/media/"
 def test_the_list_takes_a_fixed_number_of_queries(admin_client):
     def queries():
         with CaptureQueriesContext(connection) as captured:
-            assert admin_client.get(LIST, {"q": "example"}).status_code == 200
+            assert admin_client.get(LIST, {"q": "example", "credibility": "unknown"}).status_code == 200
         return len(captured)
 
     outlet()

@@ -67,6 +67,7 @@ def xlsx(path, merge="A99:A99", **sheets):
         ("a.csv", CSV.replace("DBD", "judul,tanggal\n\nDBD")),
         ("a.csv", 'judul;tanggal\nDinkes: "Stok Aman", Café Buka;3 Mei 2021\nDBD Naik di Bogor;14 Mei 2021'),
         ("a.txt", 'date\ttitle\n44319\tDinkes: "Stok Aman", Café Buka\n44330\tDBD\xa0Naik di Bogor\0\n'),
+        ("a.csv", CSV.replace('""', "&quot;").replace("é", "&#233;")),
         ("a.json", json.dumps(OBJECTS, indent=2)),
         ("a.json", json.dumps({"tags": ["x"], "meta": {"n": 2}, "articles": OBJECTS})),
         ("a.json", "\n".join(map(json.dumps, OBJECTS))),
