@@ -54,7 +54,7 @@ def _opened(source: Source) -> Iterator[BytesIO]:
         content = BytesIO(stream.read())
     try:
         yield content
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise source.error(f"is not a readable .xlsx workbook ({error}).") from error
 
 

@@ -198,6 +198,12 @@ def test_a_file_that_cannot_be_used_gets_a_message_with_the_cause(read, name, co
         read(content, name, **options)
 
 
+def test_a_workbook_with_bytes_missing_gets_a_message(read, tmp_path):
+    book = xlsx(tmp_path / "b.xlsx", S={"A1": "title", "A2": "Satu"})
+    with pytest.raises(UserError, match="not a readable"):
+        read(book[:60] + book[63:], "a.xlsx")
+
+
 def test_limits_hold_after_unpacking(read, tmp_path, monkeypatch):
     with pytest.raises(UserError, match="cells"):
         read(xlsx(tmp_path / "b.xlsx", S={"A1": "title", "ZZ20000": "x"}), "a.xlsx")
