@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from apps.ingest.models import Coverage, Feed, Monitor
 
-Source, Status = Coverage.Source, Coverage.Status
+Source = Coverage.Source
+Status = Coverage.Status
 WORST_FIRST = [Status.MISSED.value, Status.INCOMPLETE.value, Status.COMPLETE.value]
 
 

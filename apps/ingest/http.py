@@ -201,7 +201,7 @@ def _wait_turn(url: httpx.URL, patience: float) -> None:
     while True:
         with transaction.atomic():
             host, _ = Host.objects.select_for_update().get_or_create(
-                name=_host(url), defaults={"free_at": timezone.now}
+                name=_host(url), defaults={"free_at": timezone.now()}
             )
             wait = (host.free_at - timezone.now()).total_seconds()
             if wait <= 0:

@@ -1,5 +1,6 @@
 """Completing cut-off titles from their articles' pages."""
 
+import warnings
 from collections.abc import Collection
 from datetime import timedelta
 
@@ -68,7 +69,8 @@ class Mender:
     def _titles_at(self, url: str, language: str) -> list[str]:
         if not self._allowed(url):
             return []
-        import newspaper
+        with warnings.catch_warnings(action="ignore"):  # It misses nltk, which only its summaries need.
+            import newspaper
 
         article = newspaper.Article(url, language="id" if language == "id" else "en", fetch_images=False)
         try:

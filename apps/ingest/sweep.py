@@ -17,7 +17,8 @@ from apps.ingest.store import Item
 # Replies have been seen to stop at anything from 70 to 110 items, mostly at 100.
 MAYBE_CUT = 70
 CUT = 90
-AIM = 56
+AIM = 60  # items in a reply
+MEMORY = 0.7
 LONGEST_STRIDE = 31
 FAILURES_IN_A_ROW = 6
 SEVERAL = 5
@@ -32,6 +33,13 @@ class Lane:
     query: Query
     day: date  # the newest one that is still to be searched
     stride: int
+    # Items found and days searched of late, the latest weighing most.
+    found: float = 0
+    days: float = 0
+
+    def adapt(self, found: int, longest: int = LONGEST_STRIDE) -> None:
+        self.found, self.days = MEMORY * self.found + found, MEMORY * self.days + self.stride
+        self.stride = max(1, min(int(AIM * self.days / max(self.found, 1)), longest))
 
 
 class Sweep:
@@ -69,15 +77,15 @@ class Sweep:
         items = self._ask(lane.query, lane.day - (lane.stride - 1) * DAY - earlier, lane.day + later)
         if len(items) < MAYBE_CUT:
             lane.day -= lane.stride * DAY
-            lane.stride = max(
-                1, min(AIM * lane.stride // max(len(items), 1), 4 * lane.stride, LONGEST_STRIDE)
-            )
+            lane.adapt(len(items))
+        elif lane.stride > 1 and len(items) < CUT:
+            lane.adapt(len(items), longest=lane.stride - 1)
         elif lane.stride > 1:
-            lane.stride = max(1, lane.stride // 4) if len(items) >= CUT else AIM * lane.stride // len(items)
+            lane.stride, lane.found, lane.days = max(1, lane.stride // 5), 0, 0
         elif self._margins is None:
             self._margins = self._try_margins(lane.query, _days(items).most_common(1)[0][0])
         elif halves := lane.query.halves(item.title for item in items):
-            lane.query = halves[0]
+            lane.query, lane.found, lane.days = halves[0], 0, 0
             return [Lane(halves[1], lane.day, 1)]
         else:
             if len(items) >= CUT:
