@@ -53,5 +53,5 @@ def breaks(monitor: Monitor) -> list[date]:
     """
     days = {timezone.localdate(moment) for moment in monitor.keyword_changes}
     if monitor.keywords:
-        days.update(day for day in Feed.objects.values_list("started_on", flat=True) if day)
+        days.update(*Feed.objects.values_list("starts", flat=True))
     return sorted(days)

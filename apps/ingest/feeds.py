@@ -49,12 +49,13 @@ def read(feed: Feed) -> int:
     new = _share_out([_completed(item, feed) for item in items])
     # Some feeds keep their ETag when they change, so after "not modified" the next request is a plain one.
     validators = response.headers if response.is_success else {}
+    starting = not feed.starts or not feed.answered_at or feed.set_aside
     feed.failure = ""
     row.update(
         etag=_sendable(validators.get("ETag", "")),
         last_modified=_sendable(validators.get("Last-Modified", "")),
         answered_at=timezone.now(),
-        started_on=feed.started_on or (timezone.localdate() if items else None),
+        starts=[*feed.starts, timezone.localdate()] if items and starting else feed.starts,
         failure="",
         failures=0,
     )

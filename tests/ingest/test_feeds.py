@@ -73,10 +73,12 @@ def test_a_feed_that_keeps_failing_is_set_aside_and_tried_daily(serve, reply, ca
     assert len(server.requests) == SET_ASIDE_AFTER
     assert cause in Feed.objects.set_aside().get().failure
 
-    server.pages["/rss"] = rss.feed([])
-    Feed.objects.set_aside().update(tried_at=timezone.now() - timedelta(1))
+    server.pages["/rss"] = rss.feed([item("DBD")])
+    today, then = timezone.localdate(), timezone.now() - timedelta(30)
+    Feed.objects.set_aside().update(tried_at=then, answered_at=then, starts=[today - timedelta(60)])
     read_all()
     assert not Feed.objects.set_aside()
+    assert coverage.breaks(factories.monitor()) == [today - timedelta(60), today]
 
 
 def test_feeds_are_not_blamed_while_the_machine_has_no_network(serve, monkeypatch):

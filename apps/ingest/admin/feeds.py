@@ -34,7 +34,7 @@ class FeedAdmin(admin.ModelAdmin):
     actions = ["fetch_now"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Feed | None = None) -> list[str]:
-        return ["state", "started_on", "tried_at", "answered_at", "failures", "failure"] if obj else []
+        return ["state", "tried_at", "answered_at", "failures", "failure"] if obj else []
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
         if db_field.name == "url":
@@ -51,7 +51,7 @@ class FeedAdmin(admin.ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Feed, form: forms.ModelForm, change: bool) -> None:
         if {"url", "enabled"} & set(form.changed_data) and obj.enabled:
-            obj.started_on = None  # It brings news that was not there the day before.
+            obj.answered_at = None  # Its next answer is a new start.
         super().save_model(request, obj, form, change)
         self._fetch_afresh(Feed.objects.filter(pk=obj.pk))
 
@@ -61,5 +61,6 @@ class FeedAdmin(admin.ModelAdmin):
         self.message_user(request, gettext("The feeds are being fetched."))
 
     def _fetch_afresh(self, feeds: QuerySet[Feed]) -> None:
+        feeds.filter(failures__gte=SET_ASIDE_AFTER).update(answered_at=None)
         feeds.update(tried_at=None, failures=0, etag="", last_modified="")
         enqueue(COLLECTION, tasks.read_feeds)

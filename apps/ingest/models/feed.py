@@ -1,5 +1,6 @@
 from typing import Self
 
+from django.contrib.postgres.fields import ArrayField
 from django.core.validators import URLValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -24,7 +25,12 @@ class Feed(models.Model):
     last_modified = models.TextField(editable=False)
     tried_at = models.DateTimeField(_("last tried"), null=True, editable=False)
     answered_at = models.DateTimeField(_("last answered"), null=True, editable=False)
-    started_on = models.DateField(_("giving news since"), null=True, editable=False)
+    starts = ArrayField(
+        models.DateField(),
+        default=list,
+        editable=False,
+        help_text="Days on which it began to give news, or began again.",
+    )
     failures = models.PositiveIntegerField(_("failures in a row"), default=0, editable=False)
     failure = models.TextField(_("last failure"), blank=True, editable=False)
 
