@@ -79,7 +79,7 @@ def test_a_ticked_province_rises_and_the_others_fade(page, news):
     page.click("input[value=ID-BA]")
 
     assert names(page)[:2] == ["Bali", "Aceh"]
-    assert [page.find(province).get_attribute("opacity") for province in (BALI, ACEH)] == ["1", "0.2"]
+    assert [page.find(province).get_attribute("opacity") for province in (BALI, ACEH)] == ["1", "0.3"]
     page.open(**page.state)
     assert page.find("tbody tr:first-child input[value=ID-BA]").is_selected()
 

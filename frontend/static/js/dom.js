@@ -28,6 +28,14 @@ export function outsideLink(url, ...children) {
   return el("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, children);
 }
 
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** For laying out SVG, whose text does not wrap or flow. */
+export function textWidth(text, size, { weight = 400, family = getComputedStyle(document.body).fontFamily } = {}) {
+  ruler.font = `${weight} ${size}px ${family}`;
+  return ruler.measureText(text).width;
+}
+
 const drawings = new WeakMap();
 const resizes = new ResizeObserver((entries) => {
   for (const { target } of entries) {

@@ -19,6 +19,7 @@ const signed = numbers({ maximumFractionDigits: 0, signDisplay: "exceptZero" });
 const conjunction = new Intl.ListFormat(locale);
 
 export const number = numbers({ maximumFractionDigits: 0 });
+export const compact = numbers({ notation: "compact" });
 export const rate = numbers({ maximumSignificantDigits: 2 });
 export const percent = numbers({ style: "percent" });
 export const headlines = (count) => ngettext("%(count)s headline", "%(count)s headlines", count);

@@ -5,7 +5,7 @@ import { BORDER, INK, MUTED } from "../vocabulary.js";
 
 export const ASPECT = 0.385;
 
-const FADED = 0.2;
+const FADED = 0.3;
 const NARROW = 560;
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
@@ -28,7 +28,7 @@ export function choropleth(svg, shapes, on = {}) {
   const westToEast = d3.sort(shapes.features, (shape) => centres.get(shape.id)[0]);
 
   const provinces = svg.append("g").selectAll("g").data(westToEast).join("g");
-  provinces.attr("class", "province").attr("stroke", BORDER).attr("stroke-width", 0.5).attr("stroke-linejoin", "round");
+  provinces.attr("class", "province").attr("stroke-width", 0.5).attr("stroke-linejoin", "round");
   const lands = provinces.append("path").attr("data-code", (shape) => shape.id);
   const small = provinces.filter((shape) => shape.id in DISCS);
   const leaders = small.append("line").attr("stroke-width", 0.8).attr("pointer-events", "none");
@@ -94,6 +94,7 @@ export function choropleth(svg, shapes, on = {}) {
     provinces.attr("aria-label", ({ id }) => label?.(id)).attr("aria-pressed", ({ id }) => id === chosen);
     provinces.selectAll("path, circle").attr("fill", ({ id }) => fill(id));
     provinces.selectAll("path, circle, line").attr("opacity", ({ id }) => (ticked.length && !ticked.includes(id) ? FADED : 1));
+    provinces.attr("stroke", ({ id }) => (ticked.includes(id) ? INK : BORDER));
     chosenOutline.attr("d", trace(chosen));
     flags.selectAll("g").data(flagged).join(flag).attr("transform", (code) => `translate(${place(code)})`);
   };

@@ -1,6 +1,7 @@
 // A map's key: the steps of its scale, then the fills and marks that are not on it.
 
 import d3 from "../d3.js";
+import { textWidth } from "../dom.js";
 import { BORDER, MUTED } from "../vocabulary.js";
 import { flag } from "./choropleth.js";
 
@@ -21,10 +22,10 @@ export function legend({ scale, keys, width }) {
   const ticks = ramp.selectAll("text").data(scale.ticks).join("text").attr("text-anchor", "middle");
   ticks.attr("x", (tick, index) => index * step).attr("y", SWATCH + 14).text((tick) => tick);
 
-  let [x, y] = [scale.colours.length * step + 36, 1];
+  let [x, y] = [scale.colours.length * step + 44, 1];
   for (const key of keys) {
-    const needed = 34 + key.name.length * FONT_SIZE * 0.52;
-    if (x + needed - 12 > width) [x, y] = [8, y + (y === 1 ? ROW : 20)];
+    const needed = 36 + textWidth(key.name, FONT_SIZE);
+    if (x + needed - 15 > width) [x, y] = [8, y + (y === 1 ? ROW : 20)];
     const group = svg.append("g").attr("transform", `translate(${x},${y})`);
     if (key.fill) swatch(group, key.fill, 16);
     else flag(group).attr("transform", "translate(8,7)");

@@ -4,22 +4,25 @@ import d3 from "../d3.js";
 import { el } from "../dom.js";
 import * as format from "../format.js";
 import { _ } from "../i18n.js";
-import { hideTooltip, showTooltip } from "../tooltip.js";
+import { hideTooltip, sentimentCounts, showTooltip } from "../tooltip.js";
 import { drawGrid, drawTimeAxis, edges, periodAt, timeScale } from "./axes.js";
+import { drawBars } from "./bars.js";
 
 const MARGIN = { top: 8, right: 6, bottom: 19, left: 36 };
+const VOLUME = 30;
 const MOST_DOTS = 60;
 
 /**
  * Each of `series` has a `name`, a `colour`, and the same `periods` as `timeline/` gives them; the first is
  * drawn on top, with its interval. `share` reads a period's share, which is null where headlines are too few.
+ * `marked` is a period to shade. With `volume`, the first series' headlines are stacked beneath the lines.
  */
-export function trend({ series, width, height = 112, label, marked, share = (period) => period.negative_share }) {
+export function trend({ series, width, height = 112, label, marked, volume, share = (period) => period.negative_share }) {
   const [{ periods }] = series;
   const svg = d3.create("svg").attr("width", width).attr("height", height).attr("role", "img").attr("aria-label", label);
   const bottom = height - MARGIN.bottom;
   const x = timeScale(periods, [MARGIN.left, width - MARGIN.right]);
-  const y = d3.scaleLinear([0, 1], [bottom, MARGIN.top]);
+  const y = d3.scaleLinear([0, 1], [volume ? bottom - VOLUME - 14 : bottom, MARGIN.top]);
   const middle = (period) => d3.mean(edges(x, period));
   const known = (period) => share(period) !== null;
 
@@ -28,8 +31,17 @@ export function trend({ series, width, height = 112, label, marked, share = (per
     const band = svg.append("rect").attr("class", "marked").attr("x", left).attr("width", Math.max(1, right - left));
     band.attr("y", MARGIN.top).attr("height", bottom - MARGIN.top);
   }
-  const grid = svg.append("g").attr("transform", `translate(${MARGIN.left},0)`);
-  drawGrid(grid, y, { width: width - MARGIN.left - MARGIN.right, ticks: [0, 0.5, 1], label: format.percent });
+  const grid = (scale, ticks, name) => {
+    const group = svg.append("g").attr("transform", `translate(${MARGIN.left},0)`);
+    drawGrid(group, scale, { width: width - MARGIN.left - MARGIN.right, ticks, label: name });
+  };
+  grid(y, [0, 0.5, 1], format.percent);
+  if (volume) {
+    const most = d3.max(periods, (period) => period.headlines) || 1;
+    const amount = d3.scaleLinear([0, most], [bottom, bottom - VOLUME]);
+    grid(amount, [most], format.compact);
+    drawBars(svg.append("g"), periods, x, amount);
+  }
   drawTimeAxis(svg.append("g").attr("transform", `translate(0,${bottom})`), x);
 
   const band = d3.area(middle, (period) => y(period.share_low), (period) => y(period.share_high)).defined(known);
@@ -51,7 +63,8 @@ export function trend({ series, width, height = 112, label, marked, share = (per
       const value = known(there) ? format.percent(share(there)) : there.headlines ? _("Too few") : "–";
       return el("div", {}, el("dt", {}, name), el("dd", {}, value));
     };
-    showTooltip(event, el("strong", {}, format.period(period.start, period.end)), el("dl", {}, series.map(row)));
+    const heading = el("strong", {}, format.period(period.start, period.end));
+    showTooltip(event, heading, el("dl", {}, series.map(row)), volume && sentimentCounts(period));
   });
   return svg.node();
 }

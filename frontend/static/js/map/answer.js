@@ -17,8 +17,12 @@ const NOTABLE_RISE = 0.05;
 export function drawAnswer({ map }, monitor) {
   const sentences = map.total.headlines ? [overall(map), ...where(map), unplaced(map, monitor)] : [nothing(map, monitor)];
   const answer = el("span", {}, sentences.filter(Boolean).map((sentence) => [sentence, " "]));
+  const node = byId("answer");
   // It is a live region, so writing the same words again would have them read out again.
-  if (answer.textContent !== byId("answer").textContent) fill(byId("answer"), answer);
+  if (answer.textContent === node.textContent) return;
+  // If it shrank and grew by a line, the slider would jump from under the finger that drags it.
+  node.style.minHeight = document.activeElement.closest("#time") ? `${node.offsetHeight}px` : "";
+  fill(node, answer);
 }
 
 function link(text, changes) {
@@ -66,7 +70,7 @@ function where(map) {
     return [most && _("The most bad news was in %(provinces)s.", most)];
   }
   const highest = leading((one) => one.negative_share, (one) => format.percent(one.negative_share));
-  const rising = leading((one) => one.change, (one) => format.points(one.change), { count: 2, least: NOTABLE_RISE });
+  const rising = leading((one) => one.change, (one) => _("%(change)s points", { change: format.points(one.change) }), { count: 2, least: NOTABLE_RISE });
   return [highest && _("The share was highest in %(provinces)s.", highest), rising && _("It rose most in %(provinces)s.", rising)];
 }
 

@@ -77,13 +77,14 @@ function drawTrend(own, national) {
     { name: provinceName(province), colour: SENTIMENTS.negative.colour, periods: own },
     { name: _("Indonesia"), colour: BORDER, periods: national },
   ];
-  const heading = _("Share negative");
+  const heading = _("Share negative, and headlines");
   const head = el("div", { class: "trend-head" }, el("h3", {}, heading), el("ul", { class: "key" }, series.map(keyItem)));
   const sparse = own.every((period) => period.negative_share === null);
   const remark = sparse && el("p", { class: "note" }, _("This province has too few headlines for a line. Try longer periods."));
   const label = _("The negative share over time, in %(province)s and in Indonesia", { province: series[0].name });
+  const chart = { series, label, height: 144, volume: true, marked: { start: from, end: to } };
   fill(node, head);
-  fit(node, (width) => fill(node, head, trend({ series, width, label, marked: { start: from, end: to } }), remark));
+  fit(node, (width) => fill(node, head, trend({ ...chart, width }), remark));
 }
 
 function drawRanking(node, heading, key, rows) {

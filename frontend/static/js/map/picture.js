@@ -4,7 +4,7 @@ import { definePatterns } from "../charts/blanks.js";
 import { ASPECT, choropleth } from "../charts/choropleth.js";
 import { legend } from "../charts/legend.js";
 import d3 from "../d3.js";
-import { byId } from "../dom.js";
+import { byId, textWidth } from "../dom.js";
 import { filtersInUse } from "../filter-menu.js";
 import { _ } from "../i18n.js";
 import { INK, MUTED } from "../vocabulary.js";
@@ -17,7 +17,6 @@ const INNER = WIDTH - 2 * MARGIN;
 
 export async function picture(figure, monitor) {
   const canvas = document.createElement("canvas");
-  const context = canvas.getContext("2d");
   const [sans, serif] = [document.body, byId("subject")].map((node) => getComputedStyle(node).fontFamily);
   const svg = d3.create("svg").attr("font-family", sans);
   svg.append("rect").attr("width", "100%").attr("height", "100%").attr("fill", "#fff");
@@ -25,8 +24,7 @@ export async function picture(figure, monitor) {
 
   let y = MARGIN;
   function write(text, size, { family = sans, weight = 400, colour = MUTED } = {}) {
-    context.font = `${weight} ${size}px ${family}`;
-    for (const line of wrap(text, context)) {
+    for (const line of wrap(text, (line) => textWidth(line, size, { weight, family }))) {
       const node = svg.append("text").text(line).attr("x", MARGIN).attr("y", y + size).attr("fill", colour);
       node.attr("font-size", size).attr("font-family", family).attr("font-weight", weight);
       y += size * 1.45;
@@ -52,15 +50,15 @@ export async function picture(figure, monitor) {
   const image = new Image();
   image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg.node()))}`;
   await image.decode();
-  context.drawImage(image, 0, 0);
+  canvas.getContext("2d").drawImage(image, 0, 0);
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
-function wrap(text, context) {
+function wrap(text, widthOf) {
   const lines = [];
   for (const word of text.trim().split(/\s+/)) {
     const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length && context.measureText(longer).width <= INNER) lines[lines.length - 1] = longer;
+    if (lines.length && widthOf(longer) <= INNER) lines[lines.length - 1] = longer;
     else lines.push(word);
   }
   return lines;
