@@ -1,10 +1,9 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
@@ -13,9 +12,9 @@ from apps.analysis.models.places import UNRESOLVED
 from apps.dashboard.admin import filters
 from apps.dashboard.admin.long_lists import LongListAdmin
 from apps.dashboard.staff.access import TEACH
-from apps.dashboard.staff.teaching import teach
+from apps.dashboard.staff.teaching import locate, teach
 from apps.dashboard.staff.titles import linked
-from apps.geo.gazetteer import fold
+from apps.geo.gazetteer import Location, fold
 
 KindFilter = filters.fixed(
     "kind",
@@ -28,12 +27,34 @@ KindFilter = filters.fixed(
 )
 
 
+class LessonForm(forms.ModelForm):
+    lesson = forms.CharField(
+        required=False,
+        widget=forms.TextInput(dict.fromkeys(["placeholder", "aria-label"], _("Province, regency or city"))),
+    )
+
+    class Meta:
+        model = Entity
+        fields: list[str] = []
+
+    def clean_lesson(self) -> Location | None:
+        if not self.cleaned_data["lesson"]:
+            return None
+        if self.instance.kind == Entity.Kind.PERSON:
+            raise forms.ValidationError(
+                _("A person's name places no headline. Correct the headline instead.")
+            )
+        return locate(self.cleaned_data["lesson"])
+
+
 @admin.register(Entity)
 class EntityAdmin(LongListAdmin):
     """The next analysis replaces these rows, so staff change them by teaching the name."""
 
     lookups = ["headline", "name"]
     list_display = ["written", "kind", "where", "in_headline"]
+    list_display_links = None
+    row_edit = ("lesson", LessonForm)
     list_filter = [KindFilter, filters.MonitorFilter, filters.ProvinceFilter]
     search_fields = ["name"]
     search_help_text = _("The start of a name.")
@@ -47,12 +68,16 @@ class EntityAdmin(LongListAdmin):
         return queryset.filter(name__startswith=fold(search_term)) if search_term else queryset, False
 
     def get_list_display(self, request: HttpRequest) -> Any:
-        return [*self.list_display, "teach_link"] if self.has_teach_permission(request) else self.list_display
+        return [*self.list_display, "lesson"] if self.has_change_permission(request) else self.list_display
 
-    def has_teach_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm(TEACH)
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm(TEACH) and self.has_view_permission(request)
 
-    @admin.action(description=_("Teach that these names are no places"), permissions=["teach"])
+    def save_model(self, request: HttpRequest, obj: Entity, form: Any, change: bool) -> None:
+        if location := form.cleaned_data.get("lesson"):
+            teach(request, obj.written, location)
+
+    @admin.action(description=_("Teach that these names are no places"), permissions=["change"])
     def not_a_place(self, request: HttpRequest, rows: QuerySet[Entity]) -> None:
         names = {entity.name: entity.written for entity in rows}
         for written in names.values():
@@ -74,9 +99,6 @@ class EntityAdmin(LongListAdmin):
     def in_headline(self, entity: Any) -> str:
         return linked(entity.headline, [entity], invented=entity.invented)
 
-    @admin.display(description="")
-    def teach_link(self, entity: Entity) -> str:
-        if entity.kind == Entity.Kind.PERSON:
-            return " "
-        url = reverse("admin:teach", query={"name": entity.written})
-        return format_html('<a href="{}">{}</a>', url, _("Teach"))
+    @admin.display(description=_("teach that this name is always in"))
+    def lesson(self, entity: Entity) -> None:
+        """The list shows the form's field in its place."""

@@ -143,9 +143,7 @@ CredibilityFilter = fixed(
         for value, name in Credibility.choices
     },
 )
-ViaFilter = fixed(
-    "via", _("made by"), {value: (name, Q(via=value)) for value, name in Correction.Via.choices}
-)
+ViaFilter = fixed("via", _("origin"), {value: (name, Q(via=value)) for value, name in Correction.Via.choices})
 
 
 def chosen_monitors(request: HttpRequest) -> QuerySet[Monitor]:

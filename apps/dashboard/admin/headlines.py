@@ -1,9 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.admin.views.main import ChangeList
 from django.db.models import Prefetch, QuerySet
-from django.forms import modelformset_factory
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -38,6 +36,7 @@ class HeadlineAdmin(LongListAdmin):
         filters.DayFilter,
         filters.CredibilityFilter,
     ]
+    row_edit = (SENTIMENT, RowForm)
     search_fields = ["title"]
     sortable_by = ["published_on"]
     action_form = headline_actions.ProvinceActionForm
@@ -73,14 +72,6 @@ class HeadlineAdmin(LongListAdmin):
             words = {action[1]: action for action in headline_actions.word_actions(request)}
             return words | dict(sorted(actions.items(), key=lambda item: item[0] == "delete_selected"))
         return actions
-
-    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
-        changelist = super().get_changelist_instance(request)
-        changelist.list_editable = [SENTIMENT]  # The option of that name takes only a model's own fields.
-        return changelist
-
-    def get_changelist_formset(self, request: HttpRequest, **kwargs: Any) -> Any:
-        return modelformset_factory(Headline, RowForm, extra=0, edit_only=True)
 
     # The form
 

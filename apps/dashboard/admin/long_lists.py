@@ -9,10 +9,11 @@ from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
-from django.forms import BooleanField
+from django.forms import BooleanField, ModelForm, modelformset_factory
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -55,6 +56,8 @@ class LongListAdmin(admin.ModelAdmin):
     headline_field = "headline"
     # The only lookups that the address may hold. Others could be slow, or ask about private monitors.
     lookups: Sequence[str] = ["headline"]
+    # A column to edit and a form with that field, since `list_editable` takes only the model's own.
+    row_edit: tuple[str, type[ModelForm]] | None = None
 
     list_per_page = 50
     list_select_related = ()  # `get_queryset` says what a row needs.
@@ -68,6 +71,18 @@ class LongListAdmin(admin.ModelAdmin):
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return UncountedChangeList
+
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        changelist = super().get_changelist_instance(request)
+        changelist.title = capfirst(self.opts.verbose_name_plural)
+        if self.row_edit:
+            changelist.list_editable = [self.row_edit[0]]
+        return changelist
+
+    def get_changelist_formset(self, request: HttpRequest, **kwargs: Any) -> Any:
+        if self.row_edit:
+            return modelformset_factory(self.model, self.row_edit[1], extra=0, edit_only=True)
+        return super().get_changelist_formset(request, **kwargs)
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
         if not search_term:

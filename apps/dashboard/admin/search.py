@@ -2,7 +2,8 @@
 
 import re
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import BooleanField, Func, OuterRef, Q, QuerySet, Subquery, Value
 
 from apps.analysis.models import Fact
 from apps.analysis.wordsearch import Matches, tsquery
@@ -14,6 +15,14 @@ COMMON, LATEST = 30, 3000
 UNCOUNTED = 5000
 
 
+class Among(Func):
+    """Unlike IN, this has PostgreSQL gather the values first, and never walk the list in hope of a match."""
+
+    template = "%(expressions)s)"
+    arg_joiner = " = ANY("
+    output_field = BooleanField()
+
+
 def title_search(rows: QuerySet, text: str, headline_field: str, monitor: Monitor | None) -> QuerySet:
     """`monitor` is the one that the rows are filtered by, which narrows the search too."""
     text = text.strip()[:200]
@@ -21,17 +30,18 @@ def title_search(rows: QuerySet, text: str, headline_field: str, monitor: Monito
         return rows.none() if text else rows
     facts = Fact.objects.filter(monitor=monitor) if monitor else Fact.objects.all()
     latest = facts.order_by("-day", "-headline").annotate(found=Matches("words", Value(query)))
-    uncounted = _uncounted(text)
+    counted: Func
     if sum(latest.values_list("found", flat=True)[:LATEST]) >= COMMON:
         # Walking down the list fills a page long before the index has gathered every match.
         words = Subquery(Fact.objects.filter(headline=OuterRef(headline_field)).values("words")[:1])
-        return rows.filter(Q(Matches(words, Value(query))) | Q(**{f"{headline_field}__in": uncounted}))
-    counted = facts.filter(Matches("words", Value(query))).values("headline")
-    found = counted.union(Headline.objects.filter(pk__in=uncounted).values("pk"))
-    return rows.filter(**{f"{headline_field}__in": found})
+        counted = Matches(words, Value(query))
+    else:
+        matches = facts.filter(Matches("words", Value(query))).values("headline")
+        counted = Among(headline_field, ArraySubquery(matches))
+    return rows.filter(Q(counted) | Q(**{f"{headline_field}__in": _uncounted(query)}))
 
 
-def _uncounted(text: str) -> list[int]:
+def _uncounted(query: str) -> list[int]:
     headlines = Headline.objects.order_by("-pk").values("pk")
     kinds = [
         Membership.objects.filter(off_topic=True).order_by("-headline").values("headline"),
@@ -39,6 +49,6 @@ def _uncounted(text: str) -> list[int]:
         headlines.filter(todo__lt=Todo.NOTHING),
     ]
     first, *others = (kind[:UNCOUNTED] for kind in kinds)
-    words = [Q(title__iregex=rf"\m{word}") for word in re.findall(r"[^\W_]+", text)]
-    found = Headline.objects.filter(*words, pk__in=first.union(*others))
-    return list(found.values_list("pk", flat=True)) if words else []
+    terms = re.findall(r"'(.+?)'(:\*)?", query)
+    words = [Q(title__iregex=r"\m" + re.escape(word) + ("" if begins else r"\M")) for word, begins in terms]
+    return list(Headline.objects.filter(*words, pk__in=first.union(*others)).values_list("pk", flat=True))

@@ -25,7 +25,7 @@ from apps.ingest.models import Monitor
 
 # For the labels in order. It leaves out the letters that are commands.
 KEYS = "1234567890qwertyidfghjklzxcvbnm"
-OWN_PARAMETERS = ("monitor", "set", "order", "headline")
+OWN_PARAMETERS = ("monitor", "set", "order", "headline", "q")
 
 
 def _id(**options: Any) -> serializers.IntegerField:

@@ -37,11 +37,11 @@ class TeachForm(forms.Form):
 
     def clean(self) -> None:
         nowhere = self.cleaned_data["nowhere"]
-        self.cleaned_data["location"] = None if nowhere else _locate(self.cleaned_data.get("where", ""))
+        self.cleaned_data["location"] = None if nowhere else locate(self.cleaned_data.get("where", ""))
 
 
 def page(request: HttpRequest) -> HttpResponse:
-    form = TeachForm(request.POST) if request.method == "POST" else TeachForm(initial=request.GET.dict())
+    form = TeachForm(request.POST) if request.method == "POST" else TeachForm()
     if form.is_valid():
         place = teach(request, form.cleaned_data["name"], form.cleaned_data["location"])
         said = gettext("“%(name)s” is in %(area)s.") if place.province else gettext("“%(name)s” is no place.")
@@ -99,12 +99,12 @@ def _needs_teaching(name: str) -> bool:
     return bool(name) and (entry is None or entry.sort is Sort.DISTRICT)
 
 
-def _locate(text: str) -> Location:
+def locate(text: str) -> Location:
     if province := gazetteer.find_province(text):
         return Location(province)
     area = gazetteer.areas().get(fold(text))
     if area is None:
-        raise forms.ValidationError(gettext("Type a province, regency or city, or choose “Not a place”."))
+        raise forms.ValidationError(gettext("Type a province, regency or city."))
     if len(area.locations) > 1:
         options = [gazetteer.regencies()[at.regency].name for at in area.locations if at.regency]
         raise forms.ValidationError(gettext("Which one: %s?") % ", ".join(options))

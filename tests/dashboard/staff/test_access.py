@@ -23,7 +23,7 @@ LISTS = dict.fromkeys(
     ["headline", "entity", "provincetag", "correction", "media", "monitor", "place"], VIEWER
 )
 ADDING = {"place": CURATOR}
-CHANGING = dict.fromkeys(["headline", "provincetag", "place"], CURATOR)
+CHANGING = dict.fromkeys(["headline", "entity", "provincetag", "place"], CURATOR)
 DELETING = {"place": CURATOR}
 ACTIONS = dict.fromkeys(["headline", "entity", "provincetag", "correction", "place"], CURATOR)
 PAGES = {

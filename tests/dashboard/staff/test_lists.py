@@ -176,7 +176,8 @@ def test_search_also_finds_headlines_that_are_not_counted(curator, monkeypatch, 
     rows.append(make.headline("BANJIR lagi"))
     make.labelled("Kemarau panjang")
     correct([rows[0].pk], None, {off_topic("dengue"): MARKED})
-    assert curator.listed(HEADLINES, q="banj") == rows[::-1]
+    assert curator.listed(HEADLINES, q="banji") == rows[::-1]
+    assert curator.listed(HEADLINES, q='"banji"') == []
     assert curator.listed(HEADLINES, q="'%\\") == []
 
 

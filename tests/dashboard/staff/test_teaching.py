@@ -58,3 +58,11 @@ def test_entities_can_be_searched_and_dismissed_in_bulk(curator):
     assert curator.listed("analysis/entity", q="WANA seg", kind="unresolved") == [wanted]
     curator.act("analysis/entity", "not_a_place", [wanted])
     assert Place.objects.taught() == {"wanasegara": None}
+
+
+def test_a_name_can_be_taught_from_its_row_in_the_list(curator):
+    naming("Cikarumpyang"), naming("Wanasegara")
+    opened = curator.form("/admin/analysis/entity/")
+    assert "Which one" in curator.post("/admin/analysis/entity/", opened | {"form-0-lesson": "Bogor"}).text
+    curator.post("/admin/analysis/entity/", opened | {"form-0-lesson": "jabar"})
+    assert Place.objects.taught() == {"wanasegara": ("ID-JB", None)}
