@@ -112,8 +112,8 @@ def _usual(words: Words, name: Name, names: Sequence[Name]) -> Location | None:
             return governed.locations[0]
     if hint := gazetteer.hints().get(name.key):
         nearby = {at.province for other in names if other is not name for at in _options(other)[:1]}
-        beside = hint.location.province in nearby and options[0].province not in nearby
-        if (beside and before not in cues.OFFICES) or not hint.words.isdisjoint(words.keys):
+        beside = hint.location.province in nearby and before not in cues.OFFICES
+        if options[0].province not in nearby and (beside or not hint.words.isdisjoint(words.keys)):
             return hint.location
     if not options[0].regency:
         return options[0]

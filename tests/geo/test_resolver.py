@@ -68,6 +68,7 @@ def test_names_are_placed_in_any_letter_case(marked, expected, case):
         ("Wali Kota [Metro] Buka Posko", "LA"),
         ("Vila di [Puncak] Penuh", "JB"),
         ("Distrik di [Puncak] Kekurangan Obat", "PT"),
+        ("Pemkab [Bogor] Bantu Pengungsi di [Puncak]", "JB"),
         ("Bupati [Puncak] Lantik Bidan", "PT"),
         ("Bupati [Manggarai] Rapat di [Jakarta]", "JK NT"),
         ("Rel dari [Velodrome] ke [Manggarai]", "JK"),
