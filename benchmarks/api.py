@@ -200,21 +200,31 @@ def latency(rounds):
 
 
 def visit(ask):
-    """What the page asks for as a visitor opens it, plays some weeks, picks a province and filters."""
+    """What the page asks for as a visitor opens it, steps through weeks, picks a province and filters."""
 
     def week():
         return dict(zip(["from", "to"], ask.week(), strict=True))
 
-    weekly, folded = {"interval": "week"}, {"fold": "story", "limit": 20}
-    province, narrowed, last = {"province": ask.province()}, ask.simple(), week()
+    def chart(filters):
+        return [(path, filters | {"interval": "week"}) for path in ("timeline/", "peak/")]
+
+    def detail(filters):
+        return [
+            ("headlines/", filters | {"fold": "story", "limit": 15}),
+            ("media/", filters | {"limit": 100}),
+        ]
+
+    province, narrowed, weeks = {"province": ask.province()}, ask.simple(), [week() for _ in range(5)]
     return [
-        *[("monitors/", {}), ("map/", last), ("timeline/", weekly), ("peak/", weekly)],
-        ("headlines/", last | folded),
-        *[("map/", week()) for _ in range(8)],
-        *[("timeline/", weekly | province), ("headlines/", last | province | folded)],
-        *[("regencies/", last | province), ("media/", last | province | {"limit": 10})],
-        *[("map/", last | narrowed), ("timeline/", weekly | narrowed), ("peak/", weekly | narrowed)],
-        ("headlines/", last | narrowed | folded),
+        ("monitors/", {}),
+        *chart({}),
+        *[request for shown in weeks for request in [("map/", shown), *detail(shown)]],
+        ("timeline/", province | {"interval": "week"}),
+        ("regencies/", weeks[-1] | province | {"limit": 100}),
+        *detail(weeks[-1] | province),
+        *chart(narrowed),
+        ("map/", weeks[-1] | narrowed),
+        *detail(weeks[-1] | narrowed),
     ]
 
 
