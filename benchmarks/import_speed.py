@@ -2,8 +2,8 @@
 
     python benchmarks/import_speed.py ../shared/data/headlines/corpus.csv.gz --times 10
 
-Each size goes into an empty embedded database. CPU time includes PostgreSQL's, and memory is the peak of the
-largest process.
+Each size goes into an empty embedded database. CPU time includes PostgreSQL's, and memory is given for
+the command and for the largest process, which can be a PostgreSQL one with its shared buffers.
 """
 
 import argparse
@@ -17,6 +17,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 MANAGE = [sys.executable, str(Path(__file__).resolve().parent.parent / "manage.py")]
+WITH_PEAK = (
+    "import resource, newsmonitor.cli; newsmonitor.cli.main();"
+    "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+)
+MEGABYTE = 1e6 if sys.platform == "darwin" else 1e3  # in the unit of ru_maxrss
 
 
 def multiply(corpus, times, target):
@@ -34,7 +39,7 @@ def multiply(corpus, times, target):
 
 
 def measure(label, file, environment):
-    command = [*MANAGE, "import_headlines", str(file), "--monitor", "benchmark"]
+    command = [sys.executable, "-c", WITH_PEAK, "import_headlines", str(file), "--monitor", "benchmark"]
     start = time.perf_counter()
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         output = process.stdout.read()
@@ -42,11 +47,10 @@ def measure(label, file, environment):
     wall = time.perf_counter() - start
     if status:
         sys.exit("The import failed.")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    cpu = usage.ru_utime + usage.ru_stime
-    print(
-        f"{label}: {wall:.1f} s, {cpu:.1f} s of CPU, {megabytes:.0f} MB. {output.splitlines()[1]}", flush=True
-    )
+    lines = output.splitlines()
+    cpu, megabytes = usage.ru_utime + usage.ru_stime, int(lines[-1]) / MEGABYTE
+    memory = f"{megabytes:.0f} MB (largest process {usage.ru_maxrss / MEGABYTE:.0f} MB)"
+    print(f"{label}: {wall:.1f} s, {cpu:.1f} s of CPU, {memory}. {lines[1]}", flush=True)
     return wall, cpu, megabytes
 
 
