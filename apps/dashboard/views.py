@@ -24,6 +24,12 @@ from apps.ingest.models import Credibility, Monitor
 
 NAVIGATION = [
     ("map", _("Map")),
+    ("signals", _("Signals")),
+    ("topics", _("Topics")),
+    ("words", _("Words")),
+    ("labels", _("Labels")),
+    ("compare", _("Compare")),
+    ("briefing", _("Briefing")),
     ("method", _("Method")),
 ]
 

@@ -1,3 +1,4 @@
+from apps.analysis.models import learning, topics
 from apps.analysis.models.counts import NATION, Count, Departure, Fact
 from apps.analysis.models.labels import SENTIMENT, Audit, Correction, Embedding, Label, LabelSet, Sentiment
 from apps.analysis.models.places import Basis, Entity, Placement, ProvinceTag
@@ -18,4 +19,6 @@ __all__ = [
     "Placement",
     "ProvinceTag",
     "Sentiment",
+    "learning",
+    "topics",
 ]

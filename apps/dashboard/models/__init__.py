@@ -1,3 +1,4 @@
+from apps.dashboard.models import signals
 from apps.dashboard.models.claim import Claim
 
-__all__ = ["Claim"]
+__all__ = ["Claim", "signals"]

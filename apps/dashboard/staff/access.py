@@ -1,10 +1,13 @@
 """Who may read and correct headlines in the admin. Private monitors need `ingest.view_monitor` as well."""
 
+from collections.abc import Callable
 from typing import TypeVar, cast
 
+from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Exists, OuterRef, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from apps.ingest.models import Membership
 
@@ -14,6 +17,10 @@ TEACH = "geo.add_place"
 READ_PRIVATE = "ingest.view_monitor"
 
 Rows = TypeVar("Rows", bound=QuerySet)
+
+
+def needs(permission: str, view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    return admin.site.admin_view(permission_required(permission, raise_exception=True)(view))
 
 
 def readable(rows: Rows, user: User | AnonymousUser, headline_field: str = "headline") -> Rows:

@@ -1,17 +1,10 @@
-from collections.abc import Callable
-
-from django.contrib import admin
-from django.contrib.auth.decorators import permission_required
-from django.http import HttpResponse
 from django.urls import path, re_path
 
+from apps.dashboard.sets import urls as sets
+from apps.dashboard.signals import urls as signals
 from apps.dashboard.staff import audits, overview, review, teaching
-from apps.dashboard.staff.access import CORRECT, READ, TEACH
-
-
-def needs(permission: str, view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    return admin.site.admin_view(permission_required(permission, raise_exception=True)(view))
-
+from apps.dashboard.staff.access import CORRECT, READ, TEACH, needs
+from apps.dashboard.topics import urls as topics
 
 urlpatterns = [
     path("review/", needs(CORRECT, review.screen), name="review"),
@@ -19,6 +12,9 @@ urlpatterns = [
     path("review/save/", needs(CORRECT, review.save), name="review_save"),
     path("review/undo/", needs(CORRECT, review.undo), name="review_undo"),
     path("review/leave/", needs(CORRECT, review.leave), name="review_leave"),
+    *sets.staff,
+    *signals.staff,
+    *topics.staff,
     path("teach/", needs(TEACH, teaching.page), name="teach"),
     path("audit/", needs(READ, audits.page), name="audit"),
     re_path(
