@@ -8,10 +8,12 @@ import numpy as np
 
 from apps.analysis.model import Answer, Model
 from apps.analysis.model.words import MAX_CHARACTERS
+from apps.analysis.vader import OPUS_MT, Vader
 from apps.geo.resolver import Location, Placement, Resolver
 from newsmonitor.errors import UserError
 
-ENGINES = ["model"]
+# For each engine, the languages whose sentiment VADER gives. All else comes from the model.
+ENGINES: dict[str, set[str]] = {"model": set(), "vader": {"id", "en"}}
 
 
 class Labelled(NamedTuple):
@@ -19,6 +21,7 @@ class Labelled(NamedTuple):
     answers: dict[str, Answer]
     placement: Placement
     vector: np.ndarray
+    versions: Mapping[str, str] = {}  # By set, where the answer is not the model's.
 
 
 class Labeller:
@@ -28,6 +31,9 @@ class Labeller:
         model_path: str | Path | None = None,
         taught: Mapping[str, Location | None] | None = None,
         threads: int | None = None,
+        *,
+        translator: str = OPUS_MT,
+        preprocess: str = "none",
     ) -> None:
         if engine not in ENGINES:
             raise UserError(f"There is no engine '{engine}'. Choose from: {', '.join(ENGINES)}.")
@@ -35,16 +41,32 @@ class Labeller:
         self.resolver = Resolver(taught or {})
         self.version = self.model.version
         self.encoder = self.model.encoder
+        self.vader = Vader(translator, preprocess)
+        self.vader_languages = ENGINES[engine]
 
-    def label(self, titles: Sequence[str]) -> list[Labelled]:
-        return [
+    def label(self, titles: Sequence[str], languages: Sequence[str] | None = None) -> list[Labelled]:
+        """`languages` has a code for each title. Without it, all are Indonesian."""
+        results = [
             Labelled(title, answers, self.resolver.place(title[:MAX_CHARACTERS], spans), vector)
             for title, (answers, spans, vector) in zip(titles, self.model.predict(titles), strict=True)
         ]
+        if theirs := {
+            row: code
+            for row, code in enumerate(languages or ["id"] * len(titles))
+            if code in self.vader_languages
+        }:
+            said = self.vader.sentiments([titles[row] for row in theirs], list(theirs.values()))
+            for row, value in zip(theirs, said, strict=True):
+                # VADER's score is a strength of feeling, not a chance of being right.
+                answers = results[row].answers | {"sentiment": Answer([value], None)}
+                results[row] = results[row]._replace(
+                    answers=answers, versions={"sentiment": self.vader.version}
+                )
+        return results
 
     def record(self, labelled: Labelled) -> dict[str, Any]:
         """What `label` prints, which is also a row that `train` and `evaluate` read."""
-        title, answers, placement, _ = labelled
+        title, answers, placement, *_ = labelled
         record: dict[str, Any] = {"title": title}
         for each in self.model.sets:
             values = answers[each.slug].values
