@@ -47,7 +47,7 @@ RECOUNT = f"""
 WITH gone AS (
     DELETE FROM analysis_fact WHERE headline_id = ANY(%(ids)s) RETURNING {COUNTED}, -1 AS n
 ), made AS (
-    INSERT INTO analysis_fact ({COUNTED}, media_id, story, regencies, words, updated_at)
+    INSERT INTO analysis_fact ({COUNTED}, media_id, story, regencies, words, topic_id, sketch, updated_at)
     SELECT h.id, m.monitor_id, h.published_on, placed.basis, p."foreign" IS TRUE AND placed.basis = 0,
         coalesce(outlet.credibility, %(unknown)s), h.language, tone."values"[1], placed.tags,
         ARRAY(
@@ -61,12 +61,16 @@ WITH gone AS (
             SELECT DISTINCT regency_id FROM analysis_entity e
             WHERE e.headline_id = h.id AND e.province_id = ANY(placed.provinces) AND regency_id IS NOT NULL
         ),
-        {words_sql("h.title")}, clock_timestamp()
+        {words_sql("h.title")}, sorted.topic, sketched.bits::varbit, clock_timestamp()
     FROM ingest_headline h
     JOIN ingest_membership m ON m.headline_id = h.id AND NOT m.off_topic
     JOIN analysis_label tone ON tone.headline_id = h.id AND tone.set_id = %(sentiment)s
     LEFT JOIN ingest_media outlet ON outlet.id = h.media_id
     LEFT JOIN analysis_placement p ON p.headline_id = h.id
+    LEFT JOIN unnest(%(sketched)s::bigint[], %(sketches)s::text[]) sketched (headline, bits)
+        ON sketched.headline = h.id
+    LEFT JOIN unnest(%(sorted)s::bigint[], %(monitors)s::bigint[], %(topics)s::bigint[])
+        sorted (headline, monitor, topic) ON sorted.headline = h.id AND sorted.monitor = m.monitor_id
     CROSS JOIN LATERAL (
         SELECT array_agg(province_id) AS provinces,
             coalesce(array_agg(province_id || ':' || basis ORDER BY province_id), '{{}}') AS tags,
@@ -108,7 +112,15 @@ SET {", ".join(f"{tone} = total.{tone} + excluded.{tone}" for tone in Sentiment.
 
 def recount(ids: Collection[int]) -> None:
     """The caller holds these headlines' row locks."""
+    from apps.analysis.topics import joining  # It needs numpy, which most commands never load.
+
+    sketches, topics = joining.sketches(ids), joining.topics(ids)
     parameters: dict[str, Any] = {
+        "sketched": list(sketches),
+        "sketches": list(sketches.values()),
+        "sorted": [headline for headline, _ in topics],
+        "monitors": [monitor for _, monitor in topics],
+        "topics": list(topics.values()),
         "ids": list(ids),
         "nation": NATION,
         "sentiment": SENTIMENT,

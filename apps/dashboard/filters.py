@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from apps.analysis import wordsearch
 from apps.analysis.models import SENTIMENT, Basis, Count, Fact, LabelSet, Sentiment
+from apps.analysis.models.topics import Topic
 from apps.dashboard.fields import DayField, TruthField, ValuesField
 from apps.dashboard.monitors import default_monitor
 from apps.geo import gazetteer
@@ -45,6 +46,10 @@ class IntegerFilter(django_filters.Filter):
     field_class = forms.IntegerField
 
 
+def _ids(texts: list[str]) -> list[int]:
+    return [int(text) for text in texts if text.isdecimal() and len(text) < 19]
+
+
 class FilterForm(forms.Form):
     user: User | AnonymousUser
 
@@ -63,6 +68,14 @@ class FilterForm(forms.Form):
             ValuesField(allowed=lambda: known).validate(labels)
         return labels
 
+    def clean_topic(self) -> list[str]:
+        if ids := self.cleaned_data["topic"]:
+            # A hidden topic, or a private monitor's, gets the same answer as one that does not exist.
+            topics = Topic.objects.unhidden().filter(monitor__in=Monitor.objects.visible_to(self.user))
+            known = {str(pk) for pk in topics.filter(pk__in=_ids(ids)).values_list("pk", flat=True)}
+            ValuesField(allowed=lambda: known).validate(ids)
+        return ids
+
     def clean_q(self) -> str:
         text = self.cleaned_data["q"]
         if text and not wordsearch.tsquery(text):
@@ -79,7 +92,7 @@ class HeadlineFilter(django_filters.FilterSet):
     """A selection of headlines. Check `is_valid()`; then `qs` holds their facts, one for each monitor.
 
     Without `monitor` it covers every real monitor that the user may see or, with `one_monitor`,
-    the one that the page opens on.
+    that of `topic`, or else the one that the page opens on.
     """
 
     monitor = django_filters.CharFilter(
@@ -105,6 +118,9 @@ class HeadlineFilter(django_filters.FilterSet):
     label = ValuesFilter(
         method="by_label",
         help_text="`set:label`, such as stance:anti. Any label of a set, in every set given.",
+    )
+    topic = ValuesFilter(
+        method="by_topic", help_text="Ids from `topics/`. Several make a branch of the tree."
     )
     story = IntegerFilter(help_text="A headline's `story`, for all its copies.")
     q = django_filters.CharFilter(
@@ -143,6 +159,8 @@ class HeadlineFilter(django_filters.FilterSet):
     def monitors(self) -> list[Monitor]:
         if "monitor" in self.asked:
             return [self.asked["monitor"]]
+        if self.one_monitor and "topic" in self.asked:
+            return list(Monitor.objects.real().filter(topics=self.asked["topic"][0]))
         if self.one_monitor:
             return list(filter(None, [default_monitor(self.user)]))
         return list(Monitor.objects.visible_to(self.user).real())
@@ -215,8 +233,8 @@ class HeadlineFilter(django_filters.FilterSet):
         """One fact for each headline, however many of the monitors it is in."""
         facts = self.facts()
         if len(self.monitors) > 1:
-            # Of a headline's facts, only the labels differ.
-            others = self._narrow(Fact.objects.all(), without=self.asked.keys() - {"label"})
+            # Of a headline's facts, only the labels and the topic differ.
+            others = self._narrow(Fact.objects.all(), without=self.asked.keys() - {"label", "topic"})
             return facts.filter(~Exists(others.filter(headline=OuterRef("headline"), pk__lt=OuterRef("pk"))))
         return facts
 
@@ -241,15 +259,17 @@ class HeadlineFilter(django_filters.FilterSet):
 
     def by_media(self, facts: QuerySet[Fact], name: str, outlets: list[str]) -> QuerySet[Fact]:
         # An unknown outlet is no error, or strangers could probe for those of private monitors.
-        ids = [int(text) for text in outlets if text.isdecimal() and len(text) < 19]
         hosts = {*outlets, *filter(None, map(outlet_host, outlets))}
-        found = Media.objects.filter(Q(pk__in=ids) | Q(host__in=hosts) | Q(name__in=outlets))
+        found = Media.objects.filter(Q(pk__in=_ids(outlets)) | Q(host__in=hosts) | Q(name__in=outlets))
         return facts.filter(media__in=list(found.values_list("pk", flat=True)))
 
     def by_label(self, facts: QuerySet[Fact], name: str, labels: list[str]) -> QuerySet[Fact]:
         for _set, either in groupby(labels, key=lambda label: label.partition(":")[0]):
             facts = facts.filter(labels__overlap=list(either))
         return facts
+
+    def by_topic(self, facts: QuerySet[Fact], name: str, ids: list[str]) -> QuerySet[Fact]:
+        return facts.filter(topic__in=Topic.objects.filter(pk__in=ids).with_parts())
 
     def by_words(self, facts: QuerySet[Fact], name: str, text: str) -> QuerySet[Fact]:
         return facts.filter(wordsearch.Matches("words", Value(wordsearch.tsquery(text))))

@@ -1,4 +1,6 @@
-"""What the dashboard reads. Only `recount` writes here."""
+"""What the dashboard reads. Only `recount` writes here, but for `Fact.topic`."""
+
+from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
@@ -6,9 +8,15 @@ from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 
 from apps.analysis.models.labels import Sentiment
+from apps.analysis.models.topics import Topic
 from apps.ingest.models import Credibility, Headline, Media, Monitor
 
 NATION = "ID"
+
+
+class BitsField(models.TextField):  # type: ignore[type-arg]
+    def db_type(self, connection: Any) -> str:
+        return "varbit"
 
 
 class Countable(models.Model):
@@ -39,6 +47,11 @@ class Fact(Countable):
     regencies = ArrayField(models.TextField(db_collation="C"))
     labels = ArrayField(models.TextField(db_collation="C"), help_text="set:label, but for sentiment.")
     words = SearchVectorField()
+    # A topic that a survey has dropped may linger here until the survey ends. It counts as none.
+    topic = models.ForeignKey(
+        Topic, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
+    )
+    sketch = BitsField(null=True, help_text="Of its vector, for search by meaning.")
     updated_at = models.DateTimeField()
 
     class Meta:
@@ -48,6 +61,11 @@ class Fact(Countable):
             models.Index(fields=["day", "headline"], name="fact_listing_all"),
             models.Index(fields=["media", "day"], name="fact_outlet"),
             models.Index(fields=["story", "headline"], name="fact_story"),
+            models.Index(
+                fields=["topic", "day", "headline"],
+                condition=models.Q(topic__isnull=False),
+                name="fact_topic",
+            ),
             # What changed, for mirrors.
             models.Index(fields=["monitor", "updated_at", "headline"], name="fact_changes"),
             # Every search reads the list of entries not yet merged in, so it is kept short.

@@ -1,0 +1,75 @@
+from typing import Self
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext_lazy as _
+
+from apps.ingest.models import Monitor
+
+WORDS_IN_NAME = 3
+
+
+class Survey(models.Model):
+    """The last search for a monitor's topics."""
+
+    monitor = models.OneToOneField(Monitor, models.CASCADE, primary_key=True, related_name="survey")
+    encoder = models.CharField(max_length=64)
+    mean = models.BinaryField(help_text="Of the headlines' unit vectors, as float32.")
+    headlines = models.IntegerField(help_text="How many the monitor had.")
+    finished_at = models.DateTimeField(null=True, help_text="Null until every headline has been sorted.")
+
+    def __str__(self) -> str:
+        return str(self.monitor)
+
+
+class TopicQuerySet(models.QuerySet["Topic"]):
+    def with_head(self) -> Self:
+        """`head` is the topic that one counts as: the one that it was merged into, or itself."""
+        return self.annotate(head=Coalesce("merged_into", "pk", output_field=models.BigIntegerField()))
+
+    def with_parts(self) -> list[int]:
+        """The values of `Fact.topic` that count as these topics."""
+        merged = Topic.objects.with_head().filter(head__in=self.with_head().values("head"))
+        return list(merged.values_list("pk", flat=True))
+
+    def heads(self) -> Self:
+        return self.filter(merged_into=None)
+
+    def unhidden(self) -> Self:
+        """Merged ones too. Such a one is hidden or not with the topic that it was merged into."""
+        return self.filter(models.Q(merged_into=None, hidden=False) | models.Q(merged_into__hidden=False))
+
+
+class Topic(models.Model):
+    """A cluster of a monitor's headlines. `Fact.topic` says which they are."""
+
+    monitor = models.ForeignKey(Monitor, models.CASCADE, related_name="topics", verbose_name=_("monitor"))
+    words = ArrayField(models.TextField(), verbose_name=_("words"))
+    typical = ArrayField(models.BigIntegerField(), default=list, help_text="Headlines, most typical first.")
+    size = models.IntegerField(default=0, help_text="Its headlines at the last survey.")
+    centre = models.BinaryField(help_text="The mean of its headlines' unit vectors, as float32.")
+    terms = models.JSONField(default=dict, help_text="How strongly each word draws a headline to it.")
+
+    staff_name = models.CharField(
+        _("name"), max_length=100, blank=True, help_text=_("Leave it empty to name it by its words.")
+    )
+    hidden = models.BooleanField(
+        _("hidden"), default=False, help_text=_("Its headlines still count, but it is shown nowhere.")
+    )
+    merged_into = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="parts", verbose_name=_("merged into")
+    )
+
+    objects = TopicQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("topic")
+        verbose_name_plural = _("topics")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.staff_name or ", ".join(self.words[:WORDS_IN_NAME]) or f"#{self.pk}"
