@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from apps.analysis.stopwords import NEGATIONS, STOP_WORDS
@@ -72,7 +72,7 @@ class Phrases:
     def frequent(self, limit: int, size: int | None = None) -> list[Phrase]:
         """The most used, of `size` words or of any. One title alone makes nothing frequent."""
         scores = {phrase: count for phrase, count in self.counts.items() if count > 1}
-        return self._best(scores, limit, size, lambda titles: True)
+        return self._best(scores, limit, size, lambda titles: True, {})
 
     def rising(self, before: "Phrases", limit: int, size: int | None = None) -> list[Phrase]:
         """Those whose share of titles has grown beyond chance, by Dunning's log-likelihood ratio."""
@@ -97,34 +97,35 @@ class Phrases:
         limit: int,
         size: int | None,
         wanted: Callable[[set[int]], bool],
-        before: Mapping[str, int] | None = None,
+        before: Mapping[str, int],
     ) -> list[Phrase]:
         def rank(phrase: str) -> tuple[float, int, str]:
             return -scores[phrase], -phrase.count(" "), phrase
 
         sized = (phrase for phrase in scores if size in (None, phrase.count(" ") + 1))
         ranked = heapq.nsmallest(5 * limit + 50, sized, key=rank)
-        holders = self._holders(set(ranked))
+        holders = self.holders(ranked)
         chosen = _distinct([phrase for phrase in ranked if wanted(holders[phrase])], holders)
         return [
-            Phrase(self._written(phrase, holders[phrase]), self.counts[phrase], (before or {}).get(phrase, 0))
-            for phrase in sorted(chosen, key=rank)[:limit]
+            Phrase(self.written(phrase, holders[phrase]).lower(), self.counts[phrase], before.get(phrase, 0))
+            for phrase in chosen[:limit]
         ]
 
-    def _holders(self, phrases: set[str]) -> dict[str, set[int]]:
-        holders = defaultdict(set)
+    def holders(self, phrases: Iterable[str]) -> dict[str, set[int]]:
+        """The positions of the titles that hold each phrase."""
+        given = {" ".join(tokens(phrase)): phrase for phrase in phrases}
+        wanted, holders = set(given), defaultdict(set)
         for title, held in enumerate(self.held):
-            for phrase in held & phrases:
-                holders[phrase].add(title)
+            for phrase in held & wanted:
+                holders[given[phrase]].add(title)
         return holders
 
-    def _written(self, phrase: str, titles: set[int]) -> str:
-        """With the hyphens that most of its titles give it."""
-        if " " not in phrase:
-            return phrase
-        pattern = re.compile(phrase.replace(" ", JOINT))
-        found = (pattern.search(_plain(self.titles[title])) for title in heapq.nsmallest(9, titles))
-        return Counter(match[0] for match in found if match).most_common(1)[0][0]
+    def written(self, phrase: str, holders: set[int]) -> str:
+        """With the capitals and hyphens that the first few of its titles most often give it."""
+        pattern = re.compile(rf"\b{JOINT.join(tokens(phrase))}\b", re.IGNORECASE)
+        found = (pattern.search(self.titles[title]) for title in heapq.nsmallest(9, holders))
+        spellings = Counter(match[0] for match in found if match and tokens(match[0]) == tokens(phrase))
+        return max(spellings, key=spellings.__getitem__, default=phrase)
 
 
 def frequent(titles: Iterable[str], limit: int, size: int | None = None) -> list[Phrase]:
@@ -142,21 +143,30 @@ def _plain(title: str) -> str:
 
 def _distinct(ranked: Sequence[str], holders: Mapping[str, set[int]]) -> list[str]:
     """Without fragments: "kri nanggala" takes the place of "nanggala" if the word seldom stands alone."""
-    chosen: dict[str, str] = {}  # By the first of its kind, so that a chain of them cannot drift.
+    fragments = {
+        part
+        for phrase in ranked
+        for part in _parts(phrase.split())
+        if part in holders and len(holders[phrase]) >= SAME * len(holders[part])
+    }
+
+    def alike(one: str, other: str) -> bool:
+        these, those = holders[one], holders[other]
+        least = SAME * max(len(these), len(those))
+        if min(len(these), len(those)) < least or set(one.split()).isdisjoint(other.split()):
+            return False
+        return len(these & those) >= least
+
+    chosen: list[str] = []
     for phrase in ranked:
-        words, titles = set(phrase.split()), holders[phrase]
-        for first, longest in chosen.items():
-            others = holders[first]
-            least = SAME * max(len(titles), len(others))
-            if min(len(titles), len(others)) < least or words.isdisjoint(longest.split()):
-                continue
-            if len(titles & others) >= least:
-                if f" {longest} " in f" {phrase} ":
-                    chosen[first] = phrase
-                break
-        else:
-            chosen[phrase] = phrase
-    return list(chosen.values())
+        if phrase not in fragments and not any(alike(phrase, other) for other in chosen):
+            chosen.append(phrase)
+    return chosen
+
+
+def _parts(words: list[str]) -> set[str]:
+    spans = combinations(range(len(words) + 1), 2)
+    return {" ".join(words[start:end]) for start, end in spans if end - start < len(words)}
 
 
 def _surprise(count: int, total: int, earlier: int, earlier_total: int) -> float:

@@ -12,11 +12,13 @@ INDONESIAN = """
     saja salah sama sambil sampai sang sangat saya se sebab sebagai sebagian sebanyak sebelum sebuah secara
     sedang segera segini sehingga sejak sejumlah sekaligus sekarang sekitar selain selalu selama seluruh
     semakin sementara sempat semua sendiri seorang seperti sering serta sesuai setelah setiap si siapa sih
-    sini soal suatu sudah supaya tak tanpa tapi telah tengah tentang terhadap terkait terlalu termasuk
+    sini soal suatu sudah supaya tak tanpa tapi telah tentang terhadap terkait terlalu termasuk
     ternyata tersebut terus tetap tetapi tiap tidak tuh untuk usai utk wajib ya yaitu yakni yang yg yuk
 
     satu dua tiga empat lima enam tujuh delapan sembilan sepuluh belas puluh ratus ribu juta miliar triliun
     belasan puluhan ratusan ribuan jutaan persen rp hari pekan tahun
+    januari februari maret april mei juni juli agustus september oktober november desember
+    senin selasa rabu kamis jumat sabtu minggu
 
     beri berita bilang cek daftar deretan foto halaman imbau kata katanya ketahui lengkap minta sebut
     sederet simak tegaskan terbaru terkini ujar ungkap update video
@@ -33,6 +35,8 @@ ENGLISH = """
     will with within without won would yet you your
 
     one two three four five six seven eight nine ten hundred thousand million billion lakh crore
+    january february march june july august october december today
+    monday tuesday wednesday thursday friday saturday sunday
 
     amp com http https latest news rt said say says www
 """

@@ -1,5 +1,6 @@
 """The figures that the page shows, worked out from tallies, so that no client has to."""
 
+from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
@@ -11,7 +12,7 @@ from apps.analysis.scoring import proportion
 from apps.dashboard import monitors, tallies
 from apps.dashboard.filters import HeadlineFilter
 from apps.dashboard.listing import OUTLET
-from apps.dashboard.periods import Completeness, Grain, Period, collected
+from apps.dashboard.periods import Collected, Completeness, Grain, Period, collected
 from apps.dashboard.tallies import Tally
 from apps.geo import gazetteer
 from apps.ingest import coverage
@@ -23,6 +24,7 @@ Figures = dict[str, Any]
 MIN_HEADLINES = 10
 MOST_PERIODS = 10_000
 SHORTEST = {Grain.DAY: 1, Grain.WEEK: 7, Grain.MONTH: 28}
+NO_DAYS = Collected(coverage=Completeness.NOT_COLLECTED, days=0, days_collected=0, whole=False)
 
 
 def counts(tally: Tally) -> Figures:
@@ -54,11 +56,10 @@ def map_figures(selection: HeadlineFilter) -> Figures:
     now = tallies.by_place(selection)
     before = tallies.by_place(selection, previous) if comparable else tallies.Places(Tally(), 0, {})
     return {
-        "monitor": monitor.slug,
-        "invented": monitor.invented,
+        **of_monitor(selection),
         "from": period and period.first,
         "to": period and period.last,
-        **(state or {"coverage": Completeness.NOT_COLLECTED, "days": 0, "days_collected": 0, "whole": False}),
+        **(state or NO_DAYS),
         "previous": previous and {"from": previous.first, "to": previous.last, "comparable": comparable},
         "min_headlines": MIN_HEADLINES,
         "pending": pending(monitor, selection.bounds),
@@ -80,30 +81,40 @@ def map_figures(selection: HeadlineFilter) -> Figures:
 
 
 def timeline_figures(selection: HeadlineFilter, grain: Grain) -> Figures:
+    periods = calendar(selection, grain)
+    found = tallies.by_period(selection, grain) if periods else {}
+    return of_monitor(selection) | {"interval": grain, "periods": course(periods, found)}
+
+
+def of_monitor(selection: HeadlineFilter) -> Figures:
     (monitor,) = selection.monitors
-    figures: Figures = {
-        "monitor": monitor.slug,
-        "invented": monitor.invented,
-        "interval": grain,
-        "periods": [],
-    }
+    return {"monitor": monitor.slug, "invented": monitor.invented}
+
+
+def calendar(selection: HeadlineFilter, grain: Grain) -> dict[Period, Collected]:
+    """The periods of a selection's timeline, and how much of each was collected."""
     if not (extent := _extent(selection, grain)):
-        return figures
+        return {}
     first, last = selection.bounds
-    found, today = tallies.by_period(selection, grain), timezone.localdate()
-    periods = list(extent.split(grain))
+    periods, today = list(extent.split(grain)), timezone.localdate()
     # Days that `from` or `to` cut off a week or month are as good as not collected.
-    statuses = coverage.statuses(monitor, first or periods[0].first, last or periods[-1].last)
-    figures["periods"] = [
-        {
-            "start": period.first.isoformat(),
-            "end": period.last.isoformat(),
-            **shares(found.get(period.first, Tally())),
-            **collected(period, statuses, today),
-        }
-        for period in periods
+    statuses = coverage.statuses(selection.monitors[0], first or periods[0].first, last or periods[-1].last)
+    return {period: collected(period, statuses, today) for period in periods}
+
+
+def course(periods: Mapping[Period, Collected], found: Mapping[date, Tally]) -> list[Figures]:
+    return [
+        {"start": first.isoformat(), "end": last.isoformat(), **shares(found.get(first, Tally())), **state}
+        for (first, last), state in periods.items()
     ]
-    return figures
+
+
+def period_figures(selection: HeadlineFilter) -> Figures:
+    """A selection's days, and how many of them were collected."""
+    if not (period := _period(selection)):
+        return {"from": None, "to": None, **NO_DAYS}
+    statuses = coverage.statuses(selection.monitors[0], *period)
+    return {"from": period.first, "to": period.last, **collected(period, statuses, timezone.localdate())}
 
 
 def peak_figures(selection: HeadlineFilter, grain: Grain) -> Figures:

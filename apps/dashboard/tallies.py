@@ -1,8 +1,8 @@
 """Counting a selection by place, period and outlet: from counts where they can answer, else from facts."""
 
 import operator
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import reduce
 from typing import Any, NamedTuple
@@ -39,6 +39,10 @@ class Tally(NamedTuple):
     def headlines(self) -> int:
         return self.negative + self.neutral + self.positive
 
+    @classmethod
+    def of(cls, sentiments: Iterable[str]) -> "Tally":
+        return cls(**Counter(sentiments))
+
 
 class Places(NamedTuple):
     total: Tally
@@ -72,11 +76,25 @@ def by_place(selection: HeadlineFilter, bounds: Bounds | None = None) -> Places:
     return Places(add([placed, unplaced]), unplaced.headlines, provinces)
 
 
-def by_period(selection: HeadlineFilter, grain: str) -> dict[date, Tally]:
-    """By the first day of each period that has news."""
+def total(selection: HeadlineFilter) -> Tally:
+    rows = _selected(selection, selection.bounds, Grain.MONTH) if _sums_up(selection) else selection.facts()
+    return add(tally for _monitor, tally in _tally(selection, rows, "monitor"))
+
+
+def by_day(selection: HeadlineFilter, grain: str = Grain.DAY) -> dict[date | None, Tally]:
+    """With a longer grain, counts may put a whole week or month on its first day."""
     rows = _selected(selection, selection.bounds, grain) if _sums_up(selection) else selection.facts()
+    return {day: tally for (day,), tally in _tally(selection, rows, "day")}
+
+
+def by_period(selection: HeadlineFilter, grain: str) -> dict[date, Tally]:
+    return in_periods(by_day(selection, grain), grain)
+
+
+def in_periods(days: Mapping[date | None, Tally], grain: str) -> dict[date, Tally]:
+    """By the first day of each period that has news."""
     periods: dict[date, Tally] = {}
-    for (day,), tally in _tally(selection, rows, "day"):
+    for day, tally in days.items():
         if day:
             start = Period.around(day, grain).first
             periods[start] = add([periods[start], tally]) if start in periods else tally

@@ -20,7 +20,8 @@ class Reads(Func):
 
     template = (
         "lower(CASE WHEN octet_length(title) = length(title) THEN title"
-        f" ELSE regexp_replace(normalize(title, NFKD), '{wordsearch.ACCENTS}', '', 'g') END) ~ %(expressions)s"
+        f" ELSE regexp_replace(normalize(title, NFKD), '{wordsearch.ACCENTS}', '', 'g') END)"
+        " ~ %(expressions)s"
     )
     output_field = BooleanField()
 
