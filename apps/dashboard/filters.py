@@ -11,6 +11,7 @@ from django import forms
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.lookups import GreaterThan
+from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 
 from apps.analysis import wordsearch
@@ -18,6 +19,7 @@ from apps.analysis.models import SENTIMENT, Basis, Count, Fact, LabelSet, Sentim
 from apps.analysis.models.topics import Topic
 from apps.dashboard.fields import DayField, TruthField, ValuesField
 from apps.dashboard.monitors import default_monitor
+from apps.dashboard.words import conditions
 from apps.geo import gazetteer
 from apps.ingest.hosts import outlet_host
 from apps.ingest.models import Credibility, Media, Monitor
@@ -122,6 +124,14 @@ class HeadlineFilter(django_filters.FilterSet):
     topic = ValuesFilter(
         method="by_topic", help_text="Ids from `topics/`. Several make a branch of the tree."
     )
+    phrase = ValuesFilter(
+        method="by_phrase",
+        help_text="Titles with the words of any of these in a row, as `words/` and `names/` count them.",
+    )
+    entity = ValuesFilter(
+        method="by_entity",
+        help_text="Titles that name any of these people or organisations, as in `entities/`.",
+    )
     story = IntegerFilter(help_text="A headline's `story`, for all its copies.")
     q = django_filters.CharFilter(
         method="by_words",
@@ -147,6 +157,16 @@ class HeadlineFilter(django_filters.FilterSet):
     @classmethod
     def get_filters(cls) -> dict[str, django_filters.Filter]:
         return {name.rstrip("_"): declared for name, declared in super().get_filters().items()}
+
+    def but(self, changes: Mapping[str, Any]) -> "HeadlineFilter":
+        """The same selection with some parameters replaced, or with None removed. A list repeats one."""
+        given = dict(self.data.lists()) if isinstance(self.data, MultiValueDict) else dict(self.data)
+        data = {
+            name: value if isinstance(value, list) else [value]
+            for name, value in (given | dict(changes)).items()
+            if value is not None
+        }
+        return HeadlineFilter(MultiValueDict(data), user=self.user, one_monitor=self.one_monitor)
 
     @cached_property
     def asked(self) -> dict[str, Any]:
@@ -270,6 +290,12 @@ class HeadlineFilter(django_filters.FilterSet):
 
     def by_topic(self, facts: QuerySet[Fact], name: str, ids: list[str]) -> QuerySet[Fact]:
         return facts.filter(topic__in=Topic.objects.filter(pk__in=ids).with_parts())
+
+    def by_phrase(self, facts: QuerySet[Fact], name: str, phrases: list[str]) -> QuerySet[Fact]:
+        return facts.filter(conditions.holds(phrases))
+
+    def by_entity(self, facts: QuerySet[Fact], name: str, names: list[str]) -> QuerySet[Fact]:
+        return facts.filter(conditions.names(names))
 
     def by_words(self, facts: QuerySet[Fact], name: str, text: str) -> QuerySet[Fact]:
         return facts.filter(wordsearch.Matches("words", Value(wordsearch.tsquery(text))))
