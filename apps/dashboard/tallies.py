@@ -68,7 +68,7 @@ def by_place(selection: HeadlineFilter, bounds: Bounds | None = None) -> Places:
     # Naming every province lets the index skip to each one's days.
     wanted = selection.provinces if selection.has_place else [NATION, *selection.provinces]
     rows = counts.filter(province__in=wanted).annotate(placed=selection.tagged)
-    cells = dict(_tally(selection, rows, "province", "placed"))
+    cells = dict(tally_by(selection, rows, "province", "placed"))
     provinces = {code: cells.get((code, True), Tally()) for code in selection.provinces}
     if selection.has_place:
         return Places(add(provinces.values()), 0, provinces)
@@ -78,13 +78,13 @@ def by_place(selection: HeadlineFilter, bounds: Bounds | None = None) -> Places:
 
 def total(selection: HeadlineFilter) -> Tally:
     rows = _selected(selection, selection.bounds, Grain.MONTH) if _sums_up(selection) else selection.facts()
-    return add(tally for _monitor, tally in _tally(selection, rows, "monitor"))
+    return add(tally for _monitor, tally in tally_by(selection, rows, "monitor"))
 
 
 def by_day(selection: HeadlineFilter, grain: str = Grain.DAY) -> dict[date | None, Tally]:
     """With a longer grain, counts may put a whole week or month on its first day."""
     rows = _selected(selection, selection.bounds, grain) if _sums_up(selection) else selection.facts()
-    return {day: tally for (day,), tally in _tally(selection, rows, "day")}
+    return {day: tally for (day,), tally in tally_by(selection, rows, "day")}
 
 
 def by_period(selection: HeadlineFilter, grain: str) -> dict[date, Tally]:
@@ -104,12 +104,12 @@ def in_periods(days: Mapping[date | None, Tally], grain: str) -> dict[date, Tall
 def by_regency(selection: HeadlineFilter) -> dict[str, Tally]:
     named = selection.facts().filter(regencies__len__gt=0).annotate(regency=Unnest("regencies"))
     wanted = set(selection.regencies)
-    return {code: tally for (code,), tally in _tally(selection, named, "regency") if code in wanted}
+    return {code: tally for (code,), tally in tally_by(selection, named, "regency") if code in wanted}
 
 
 def by_outlet(selection: HeadlineFilter) -> dict[int, Tally]:
     facts = selection.once().filter(media__isnull=False)
-    return {outlet: tally for (outlet,), tally in _tally(selection, facts, "media")}
+    return {outlet: tally for (outlet,), tally in tally_by(selection, facts, "media")}
 
 
 def peaks(selection: HeadlineFilter, grain: str) -> dict[str, int]:
@@ -121,7 +121,7 @@ def peaks(selection: HeadlineFilter, grain: str) -> dict[str, int]:
         rows, size = counts.annotate(place=F("province")), Sum(_size(selection))
         wanted = selection.provinces
     else:
-        column, wanted = _places(selection)
+        column, wanted = place_column(selection)
         rows, size = selection.facts().annotate(place=Unnest(column)), Rows("*")
     cells = rows.filter(selection.tagged, day__isnull=False).values("place", "day").annotate(size=size)
     try:
@@ -129,7 +129,7 @@ def peaks(selection: HeadlineFilter, grain: str) -> dict[str, int]:
     except EmptyResultSet:
         return {}
     with connection.cursor() as cursor:
-        provinces = [_province(place) for place in wanted]
+        provinces = [province_of(place) for place in wanted]
         cursor.execute(PEAKS.format(cells=sql), [*parameters, wanted, provinces, str(grain)])
         return dict(cursor.fetchall())
 
@@ -182,7 +182,9 @@ def between(first: date | None, last: date | None, column: str = "day") -> Q:
     return Q(**{f"{column}__{lookup}": day for lookup, day in [("gte", first), ("lte", last)] if day})
 
 
-def _tally(selection: HeadlineFilter, rows: QuerySet[Any], *keys: str) -> list[tuple[tuple[Any, ...], Tally]]:
+def tally_by(
+    selection: HeadlineFilter, rows: QuerySet[Any], *keys: str
+) -> list[tuple[tuple[Any, ...], Tally]]:
     sums: list[Expression]
     if rows.model is Fact:
         sums = [Rows("sentiment", filter=Q(sentiment=tone)) for tone in Sentiment.values]
@@ -193,12 +195,12 @@ def _tally(selection: HeadlineFilter, rows: QuerySet[Any], *keys: str) -> list[t
 
 
 def _places_from_facts(selection: HeadlineFilter, facts: QuerySet[Fact]) -> Places:
-    column, counted = _places(selection)
+    column, counted = place_column(selection)
     wanted = set(counted)
-    groups = _tally(selection, facts, column)
+    groups = tally_by(selection, facts, column)
     provinces: dict[str | None, list[Tally]] = defaultdict(list)
     for (places,), tally in groups:
-        for code in {_province(place) for place in wanted.intersection(places)} or [None]:
+        for code in {province_of(place) for place in wanted.intersection(places)} or [None]:
             provinces[code].append(tally)
     return Places(
         add(tally for _places, tally in groups),
@@ -207,12 +209,12 @@ def _places_from_facts(selection: HeadlineFilter, facts: QuerySet[Fact]) -> Plac
     )
 
 
-def _places(selection: HeadlineFilter) -> tuple[str, list[str]]:
+def place_column(selection: HeadlineFilter) -> tuple[str, list[str]]:
     """The column of Fact that places the selection, and its values that count."""
     return ("regencies", selection.regencies) if "regency" in selection.asked else ("tags", selection.tags)
 
 
-def _province(place: str) -> str:
+def province_of(place: str) -> str:
     """Of a regency, a tag or a province."""
     regency = gazetteer.regencies().get(place)
     return regency.province if regency else place.partition(":")[0]
