@@ -14,13 +14,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import MultiLabelBinarizer
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from apps.analysis.evaluation import ALL, evaluate
 from apps.analysis.labeller import Labeller
 from apps.analysis.model import SHIPPED
 from apps.analysis.scoring import Tally
 from apps.analysis.training.examples import Example, read_examples
+from apps.analysis.vader import Vader
 
 MEASURES = {
     "sentiment": "macro_f1",
@@ -52,9 +52,9 @@ def bag_of_words(train: list[Example], test: list[Example], slug: str) -> float:
 
 def vader(translated: list[Example]) -> float:
     """The study's thresholds, on translations made beforehand."""
-    analyser = SentimentIntensityAnalyzer()
-    compounds = [analyser.polarity_scores(row.text)["compound"] for row in translated]
-    said = [["positive" if c >= 0.05 else "negative" if c < -0.05 else "neutral"] for c in compounds]
+    said = [
+        [value] for value in Vader().sentiments([row.text for row in translated], ["en"] * len(translated))
+    ]
     return Tally([row.values("sentiment") for row in translated], said).macro_f1().value
 
 

@@ -42,7 +42,8 @@ def evaluate(labeller: Labeller, examples: Sequence[Example]) -> dict[str, list[
     texts = [example.text for example in examples]
     has_spans = any(example.spans is not None for example in examples)
     tagged = [each.spans for each in model.predict(texts)] if has_spans else [[] for _ in texts]
-    rows = [Row(*parts) for parts in zip(examples, labeller.label(texts), tagged, strict=True)]
+    labelled = labeller.label(texts, [example.language for example in examples])
+    rows = [Row(*parts) for parts in zip(examples, labelled, tagged, strict=True)]
     groups = {ALL: rows}
     for subset in sorted({example.subset for example in examples} - {"", ALL}):
         groups[subset] = [row for row in rows if row.example.subset == subset]
@@ -70,7 +71,9 @@ def _set_figures(label_set: LabelSet, rows: Sequence[Row], detail: bool) -> Iter
     scores = {"micro_f1": tally.micro_f1()} if label_set.multi else {}
     scores["macro_f1"] = tally.macro_f1()
     scores["accuracy"] = tally.accuracy()
-    scores["calibration_error"] = calibration_error([answer.confidence for answer in answers], tally.exact)
+    confidences = [answer.confidence for answer in answers if answer.confidence is not None]
+    if len(confidences) == len(answers):
+        scores["calibration_error"] = calibration_error(confidences, tally.exact)
     yield from _figures(slug, tally, scores, detail)
 
 

@@ -22,6 +22,9 @@ class Score(NamedTuple):
     def __str__(self) -> str:
         return f"{self.value:.3f} ({self.low:.3f} to {self.high:.3f})"
 
+    def rounded(self) -> dict[str, float]:
+        return {name: round(value, 4) for name, value in self._asdict().items()}
+
 
 class Tally:
     """Compares, row by row, the items that are true with those that were predicted.
@@ -39,6 +42,7 @@ class Tally:
         pairs = [(set(true), set(said)) for true, said in zip(truth, predicted, strict=True)]
         self.rows = len(pairs)
         self.exact = [true == said for true, said in pairs]
+        self._one_each = all(len(true) == len(said) == 1 for true, said in pairs)
         self.labels = sorted({label_of(item) for true, said in pairs for item in true | said})
         column = {label: index for index, label in enumerate(self.labels)}
         counts = np.zeros((self.rows, 3, len(self.labels)))
@@ -63,14 +67,25 @@ class Tally:
         return _score(_ratio(2 * self._hits.sum(axis=1), (self._true + self._said).sum(axis=1)))
 
     def macro_f1(self) -> Score:
-        """The mean over labels that are true or predicted at least once, as in scikit-learn."""
-        sizes = self._true + self._said
-        return _score(_ratio(_ratio(2 * self._hits, sizes).sum(axis=1), (sizes > 0).sum(axis=1)))
+        return self._macro(_ratio(2 * self._hits, self._true + self._said))
+
+    def macro_precision(self) -> Score:
+        return self._macro(_ratio(self._hits, self._said))
+
+    def macro_recall(self) -> Score:
+        return self._macro(_ratio(self._hits, self._true))
 
     def kappa(self) -> Score:
-        """Cohen's kappa, where each row has one label."""
-        chance = (self._true * self._said).sum(axis=1) / self.rows**2
-        return _score(_ratio(self._hits.sum(axis=1) / self.rows - chance, 1 - chance))
+        """Cohen's kappa. Unless each row has exactly one label, the mean of each label's own."""
+        by_chance = self._true * self._said / self.rows
+        beyond, possible = self._hits - by_chance, (self._true + self._said) / 2 - by_chance
+        if self._one_each:
+            return _score(_ratio(beyond.sum(axis=1), possible.sum(axis=1)))
+        return self._macro(_ratio(beyond, possible))
+
+    def _macro(self, values: np.ndarray) -> Score:
+        """The mean over labels that are true or predicted at least once, as in scikit-learn."""
+        return _score(_ratio(values.sum(axis=1), (self._true + self._said > 0).sum(axis=1)))
 
     def by_label(self) -> dict[str, tuple[int, Score]]:
         """How often each label is true, and its F1."""

@@ -17,7 +17,7 @@ MULTI_THRESHOLD = 0.4
 
 class Answer(NamedTuple):
     values: list[str]
-    confidence: float  # The chance that `values` is exactly right.
+    confidence: float | None  # The chance that `values` is exactly right. VADER gives none.
 
 
 def probabilities(scores: np.ndarray, multi: bool) -> np.ndarray:

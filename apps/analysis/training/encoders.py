@@ -24,12 +24,12 @@ LETTER = re.compile("▁?[!-ɏ]?")
 def load_encoder(name: str, layers: int | None = None) -> Any:
     """With `layers`, the first so many are kept. Any beyond the encoder's own start untrained."""
     depth = {"num_hidden_layers": layers} if layers else {}
-    with _loading(name) as source:
+    with loading(name) as source:
         return transformers.AutoModel.from_pretrained(name, dtype=torch.float32, **depth, **source)
 
 
 def load_tokenizer(name: str, keep_case: bool) -> Tokenizer:
-    with _loading(name) as source:
+    with loading(name) as source:
         if (file := Path(name, "tokenizer.json")).is_file():
             tokenizer = Tokenizer.from_file(str(file))
         else:
@@ -70,7 +70,7 @@ def trim_vocabulary(name: str, texts: Sequence[str], keep_case: bool, folder: Pa
 
 
 @contextmanager
-def _loading(name: str) -> Iterator[dict[str, bool]]:
+def loading(name: str, what: str = "encoder") -> Iterator[dict[str, bool]]:
     """Yields the arguments that keep `from_pretrained` off the network when the product is offline."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -79,4 +79,4 @@ def _loading(name: str) -> Iterator[dict[str, bool]]:
         yield {"local_files_only": offline}
     except (OSError, ValueError) as error:
         cause = "NEWSMONITOR_OFFLINE forbids downloading it" if offline else str(error).partition("\n")[0]
-        raise UserError(f"Cannot load the encoder '{name}' from a folder or by name: {cause}") from error
+        raise UserError(f"Cannot load the {what} '{name}' from a folder or by name: {cause}") from error

@@ -38,6 +38,7 @@ class Example:
     spans: list[Span] | None = None
     provinces: list[str] | None = None
     subset: str = ""
+    language: str = "id"
 
     def values(self, slug: str) -> list[str]:
         value = self.labels[slug]

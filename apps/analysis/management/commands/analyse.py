@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from apps.analysis.analyse import analyse, relabel_all
-from apps.analysis.labeller import ENGINES, Labeller
+from apps.analysis.management.options import add_engine, chosen_labeller
 from apps.ingest.models import Headline, Todo
 from newsmonitor.progress import progress
 
@@ -13,10 +13,10 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--all", action="store_true", help="label everything again; corrections stay")
-        parser.add_argument("--engine", choices=ENGINES, default="model")
+        add_engine(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        labeller = Labeller(options["engine"])
+        labeller = chosen_labeller(options)
         total = (Headline.objects.all() if options["all"] else Headline.objects.pending()).count()
         with progress("Analysing", total) as advance:
             if options["all"]:

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 from django.core.management.base import BaseCommand
 
+from apps.analysis.management.options import add_engine, add_model, chosen_labeller
 from apps.analysis.streaming import line_batches, overlapped
 from newsmonitor.errors import UserError
 
@@ -19,18 +20,16 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", nargs="?", default="-", help="UTF-8 text (default: standard input)")
-        parser.add_argument(
-            "--model", type=Path, help="a file written by `train` (default: the shipped model)"
-        )
+        add_model(parser)
+        add_engine(parser)
 
-    def handle(self, *args: Any, file: str, model: Path | None, **options: Any) -> None:
-        from apps.analysis.labeller import Labeller
-
+    def handle(self, *args: Any, file: str, language: str, **options: Any) -> None:
         with self.open(file) as source:
-            labeller = Labeller(model_path=model)
+            labeller = chosen_labeller(options)
 
             def answer(titles: list[str]) -> str:
-                return "".join(f"{json.dumps(labeller.record(each))}\n" for each in labeller.label(titles))
+                results = labeller.label(titles, [language] * len(titles))
+                return "".join(f"{json.dumps(labeller.record(each))}\n" for each in results)
 
             try:
                 for lines in overlapped(answer, line_batches(source)):

@@ -1,0 +1,43 @@
+"""Runs the public commands for the benchmarks, as a user would."""
+
+import argparse
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
+
+
+def newsmonitor(*arguments: object) -> str:
+    print("newsmonitor", *arguments, file=sys.stderr, flush=True)
+    done = subprocess.run([sys.executable, MANAGE, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
+    if done.returncode:
+        sys.exit(done.returncode)
+    return done.stdout
+
+
+def evaluate(path: Path, *options: object) -> dict[str, Any]:
+    """By task and measure, over all rows."""
+    return json.loads(newsmonitor("evaluate", path, "--json", *options))["files"][str(path)]["all"]
+
+
+def compare(*arguments: object) -> dict[str, Any]:
+    return json.loads(newsmonitor("train", "--compare", "--json", *arguments))
+
+
+def official_split(folder: Path) -> list[object]:
+    valid = ["--valid", folder / "valid.csv"] if (folder / "valid.csv").exists() else []
+    return [folder / "train.csv", *valid, "--test", folder / "test.csv"]
+
+
+def interval(score: dict[str, float]) -> str:
+    return "{value:.3f} ({low:.3f} to {high:.3f})".format(**score)
+
+
+def data_parser(description: str | None, parts: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path, help="the folder that holds benchmarks/ and headlines/")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    return parser
