@@ -9,6 +9,7 @@ VIEWER = [
     "ingest.view_headline",
     "ingest.view_media",
     "geo.view_place",
+    "analysis.view_topic",
 ]
 CURATOR = [
     *VIEWER,
@@ -16,6 +17,9 @@ CURATOR = [
     "geo.add_place",
     "geo.change_place",
     "geo.delete_place",
+    "analysis.change_topic",
+    "dashboard.change_signalstate",  # Acknowledges and dismisses signals.
+    "dashboard.add_letter",  # E-mails a briefing to its recipients.
 ]
 
 

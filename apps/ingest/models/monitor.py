@@ -79,7 +79,14 @@ class Monitor(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(366 * 24 * 60)],
         help_text=_("Empty to search Google News only on request."),
     )
-    watched_names = models.TextField(_("names to watch"), blank=True, help_text=_("One to a line."))
+    watched_names = models.TextField(
+        _("names to watch"),
+        blank=True,
+        help_text=_(
+            "One to a line, with any other spellings after commas: Janssen, Johnson & Johnson. "
+            "The first 50 are shown."
+        ),
+    )
     home_province = models.ForeignKey(
         Province,
         models.PROTECT,
