@@ -111,9 +111,7 @@ def _before(values: NDArray) -> NDArray:
 def _weekdays(totals: Floats, baselines: Flags) -> Floats:
     """How busy each day of each window tends to be. All series share this, since most are too sparse."""
     level, _dispersion, kept = _fit(totals, np.ones(totals.shape), baselines)
-    seen, usual = (
-        (values * kept).reshape(len(totals), -1, 7).sum(1) for values in (totals, level[:, None])
-    )
+    seen, usual = ((values * kept).reshape(len(totals), -1, 7).sum(1) for values in (totals, level[:, None]))
     prior = level[:, None] / 2 + 10  # Half a day and ten stories, on an ordinary weekday.
     return np.tile((seen + prior) / (usual + prior), WINDOW // 7)
 

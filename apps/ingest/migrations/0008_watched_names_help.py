@@ -4,15 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('ingest', '0007_feed_starts'),
+        ("ingest", "0007_feed_starts"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='monitor',
-            name='watched_names',
-            field=models.TextField(blank=True, help_text='One to a line, with any other spellings after commas: Janssen, Johnson & Johnson. The first 50 are shown.', verbose_name='names to watch'),
+            model_name="monitor",
+            name="watched_names",
+            field=models.TextField(
+                blank=True,
+                help_text="One to a line, with any other spellings after commas: Janssen, Johnson & Johnson. "
+                "The first 50 are shown.",
+                verbose_name="names to watch",
+            ),
         ),
     ]
