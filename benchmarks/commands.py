@@ -1,6 +1,7 @@
 """Runs the public commands for the benchmarks, as a user would."""
 
 import argparse
+import csv
 import json
 import subprocess
 import sys
@@ -30,6 +31,12 @@ def compare(*arguments: object) -> dict[str, Any]:
 def official_split(folder: Path) -> list[object]:
     valid = ["--valid", folder / "valid.csv"] if (folder / "valid.csv").exists() else []
     return [folder / "train.csv", *valid, "--test", folder / "test.csv"]
+
+
+def write_examples(path: Path, labels: dict[str, str]) -> Path:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *labels.items()])
+    return path
 
 
 def interval(score: dict[str, float]) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from commands import compare, data_parser, interval, official_split
 
 STEMMED_MLP = ["--methods", "mlp", "--preprocess", "english"]  # Nair, FIRE 2022
-CHAINS = ["--methods", "logistic-chain,svm-chain,svm", "--preprocess", "english"]  # FIRE 2023 AISoMe
+CHAINS = ["--methods", "logistic-chain,svm-chain,svm"]  # FIRE 2023 AISoMe
 PAPERS = {"stance": STEMMED_MLP, "symptoms": STEMMED_MLP, "concerns": CHAINS}
 TUNING = ["--rate", 1.5e-5, "--batch", 16, "--epochs", 8, "--patience", 3]
 

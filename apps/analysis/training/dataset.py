@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 from apps.analysis.model import LabelSet
 from apps.analysis.model.words import MAX_CHARACTERS, WORD, encode
 from apps.analysis.training.examples import Example
+from apps.analysis.training.splits import label_sets
 from newsmonitor.errors import UserError
 
 SHARE = 50_000  # Texts that are worth a process of their own to tokenise.
@@ -27,15 +28,7 @@ class Tasks:
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> "Tasks":
-        sets = []
-        for slug in dict.fromkeys(slug for example in examples for slug in example.labels):
-            rows = [example for example in examples if slug in example.labels]
-            labels = sorted({value for example in rows for value in example.values(slug)})
-            multi = any(isinstance(example.labels[slug], list) for example in rows)
-            if len(labels) < (1 if multi else 2):
-                found = f"only '{labels[0]}'" if labels else "none"
-                raise UserError(f"'{slug}' needs examples of at least two labels, and has {found}.")
-            sets.append(LabelSet(slug, labels, multi))
+        sets = label_sets(examples)
         kinds = sorted({span.kind for example in examples for span in example.spans or []})
         if not sets and not kinds:
             raise UserError("The examples have neither labels nor entities to learn.")
