@@ -2,8 +2,8 @@
 
     NEWSMONITOR_HOME=/tmp/million python benchmarks/generate.py 1000000
 
-Days, outlets, places and words are as skewed as in real news. Labels are drawn by chance, and all rows
-are counted by the product's own `recount`.
+Days, outlets, places and words are as skewed as in real news. Labels are drawn by chance, a title's
+vector is the sum of a random one for each word, and all rows are counted by the product's own `recount`.
 """
 
 import argparse
@@ -11,9 +11,11 @@ import os
 import random
 from collections import defaultdict
 from datetime import date, timedelta
+from functools import cache
 from itertools import accumulate, product
 
 import django
+import numpy as np
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsmonitor.settings")
 django.setup()
@@ -21,7 +23,8 @@ django.setup()
 from django.db import connection, transaction  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
-from apps.analysis.models import Entity, Label, LabelSet, Placement  # noqa: E402
+from apps.analysis.model.runtime import Model  # noqa: E402
+from apps.analysis.models import Embedding, Entity, Label, LabelSet, Placement  # noqa: E402
 from apps.analysis.recount import recount  # noqa: E402
 from apps.geo import gazetteer  # noqa: E402
 from apps.ingest import coverage  # noqa: E402
@@ -30,7 +33,7 @@ from newsmonitor import database  # noqa: E402
 from newsmonitor.bulk import copy_rows  # noqa: E402
 from newsmonitor.progress import progress  # noqa: E402
 
-DAYS, OUTLETS, BATCH = 1461, 2000, 10_000
+DAYS, OUTLETS, THEMES, BATCH = 1461, 2000, 150, 10_000
 # A monitor's share of the headlines, and the words that they are about.
 SUBJECTS = {
     "covid-19-vaccines": (
@@ -63,9 +66,17 @@ COLUMNS = {
     Label: "headline_id set_id model_values confidence version",
     Entity: "headline_id start end kind name province_id regency_id foreign",
     Placement: "headline_id foreign",
+    Embedding: "headline_id encoder vector",
 }
 
+MODEL = Model.load()
+
 dice = random.Random(0)
+
+
+@cache
+def word_vector(word: str) -> np.ndarray:
+    return np.random.default_rng(list(word.encode())).standard_normal(MODEL.width, np.float32)
 
 
 class Urn:
@@ -88,6 +99,7 @@ class Newsroom:
         made_up += [word + ending for word in made_up for ending in ("kan", "nya")]
         dice.shuffle(made_up)
         self.words, self.names = Urn(COMMON.split() + made_up), Urn(made_up[-5000:])
+        self.themes = Urn(dice.sample(made_up[200:-5000], 5) for _ in range(THEMES))
         provinces = gazetteer.provinces().values()
         self.provinces = Urn(provinces, [province.population for province in provinces])
         regencies = defaultdict(list)
@@ -139,7 +151,8 @@ class Newsroom:
             title += " di " if kind == "PLACE" else ", Kata "
             entities.append((len(title), len(title) + len(name), kind, gazetteer.fold(name), *where))
             title += name
-        title += ", " + " ".join(self.words.draw(dice.randint(2, 5)))
+        theme = dice.sample(self.themes.one(), 3) if dice.random() < 0.7 else self.words.draw(3)
+        title += ", " + " ".join(theme + self.words.draw(dice.randint(0, 2)))
         slugs = {slug, "immunisation"} if dice.random() < 0.03 else {slug}
         labels = {"sentiment": [tone]}
         if slugs & {"covid-19-vaccines", "immunisation"}:
@@ -152,6 +165,8 @@ class Newsroom:
         for pk, day in enumerate(days, first_id):
             if day != last_day or dice.random() > 0.15:  # Otherwise another outlet runs the same story.
                 (title, entities, labels, monitors, foreign), story = self.story(), dice.getrandbits(48)
+                vector = sum(map(word_vector, title.replace(",", "").split()))
+                vector = np.rint(vector * (127 / np.linalg.norm(vector))).astype(np.int8).tobytes()
             outlet, last_day = self.outlets.one(), day
             url = f"https://{outlet.host}/{pk}/{'-'.join(title.lower().replace(',', '').split()[:8])}"
             rows[Headline].append((pk, title, url, outlet.pk, day, "id", story, False, 0))
@@ -161,6 +176,7 @@ class Newsroom:
             ]
             rows[Entity] += [(pk, *entity) for entity in entities]
             rows[Placement].append((pk, foreign))
+            rows[Embedding].append((pk, MODEL.encoder, vector))
         for model, columns in COLUMNS.items():
             copy_rows(model, columns.split(), rows[model])
 
