@@ -17,7 +17,7 @@ WORD = re.compile(BREAKS.replace("^", ""))
 # What may stand between two words of a phrase. Any other mark ends it.
 JOINT = "[- &'\u2010\u2011\u2019]+"
 RUN = re.compile(f"{WORD.pattern}(?:{JOINT}{WORD.pattern})*")
-LINKS = re.compile(r"https?://\S+|(?<!\w)@\w+")
+LINKS = re.compile(r"https?://\S+|(?<!\w)@\[?\w+\]?")
 # The start of 1.500, and the end of India's.
 LOOSE_ENDS = frozenset("123456789st")
 # Two phrases with a word in common are one finding if this share of their titles is the same.

@@ -41,7 +41,14 @@ ENGLISH = """
     amp com http https latest news rt said say says www
 """
 
+# For comments from the Philippines, which mix it with English.
+TAGALOG = """
+    ako akong ang ano ay ba bakit dahil daw din dito eh haha hahaha hahahaha hindi ito kasi kayo ko kong
+    kung lang mga mo na naman namin nang natin ng nga ngayon ngayong ni nila nito niya nung nyo pa pag pero
+    po rin sa sana sila siya tayo wala yan yun yung
+"""
+
 # "who" and "us" are left out for the WHO and the US.
-STOP_WORDS = frozenset((INDONESIAN + ENGLISH).split())
+STOP_WORDS = frozenset((INDONESIAN + ENGLISH + TAGALOG).split())
 # These may begin a phrase, which without them would say the opposite.
 NEGATIONS = frozenset({"belum", "bukan", "jangan", "tak", "tanpa", "tidak", "no", "not", "without"})

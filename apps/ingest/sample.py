@@ -13,6 +13,7 @@ from apps.ingest.outlets import sole_writer
 from apps.ingest.store import Item, store
 
 HEADLINES = Path(__file__).parent / "data" / "sample.csv"
+WATCHED = "DBD, Demam Berdarah\nCampak\nKeracunan\nImunisasi"
 LEVELS = {
     "kabarrekaan.example": Credibility.FACTUAL,
     "hariancontoh.example": Credibility.FACTUAL,
@@ -32,7 +33,9 @@ def load_sample() -> bool:
         _, first_time = Milestone.objects.get_or_create(event=Milestone.Event.SAMPLE)
         if not first_time or Monitor.objects.filter(slug=SAMPLE).exists():
             return False
-        monitor = Monitor.objects.create(slug=SAMPLE, name="Contoh (rekaan)", public=True, interval=None)
+        monitor = Monitor.objects.create(
+            slug=SAMPLE, name="Contoh (rekaan)", public=True, interval=None, watched_names=WATCHED
+        )
         today = timezone.localdate()
         with HEADLINES.open(encoding="utf-8", newline="") as file:
             rows = [(row, today - datetime.timedelta(int(row["days_ago"]))) for row in csv.DictReader(file)]

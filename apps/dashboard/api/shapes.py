@@ -24,11 +24,14 @@ def codes(**options: Any) -> fields.ListField:
     return fields.ListField(child=fields.ChoiceField(list(gazetteer.provinces())), **options)
 
 
-class Counts(Shape):
+class Tally(Shape):
     headlines = fields.IntegerField()
     negative = fields.IntegerField()
     neutral = fields.IntegerField()
     positive = fields.IntegerField()
+
+
+class Counts(Tally):
     negative_share = fields.FloatField(allow_null=True, help_text="Null below `min_headlines`.")
     share_low = fields.FloatField(allow_null=True, help_text="Of the share's 95% Wilson interval.")
     share_high = fields.FloatField(allow_null=True)

@@ -21,6 +21,7 @@ const conjunction = new Intl.ListFormat(locale);
 export const number = numbers({ maximumFractionDigits: 0 });
 export const compact = numbers({ notation: "compact" });
 export const rate = numbers({ maximumSignificantDigits: 2 });
+export const estimate = (count) => `≈${rate(count)}`;
 export const percent = numbers({ style: "percent" });
 export const headlines = (count) => ngettext("%(count)s headline", "%(count)s headlines", count);
 

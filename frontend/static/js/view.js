@@ -7,6 +7,7 @@ import { days, filter } from "./filter.js";
 import * as format from "./format.js";
 import { _, language } from "./i18n.js";
 import "./menus.js";
+import { drawStepper } from "./period.js";
 import { address, assume, forgetAssumptions, onChange, query, reset, state } from "./state.js";
 import { hideTooltip } from "./tooltip.js";
 
@@ -20,7 +21,8 @@ const [content, problem, picker] = ["view", "problem", "monitor"].map(byId);
  * `view.get(path, parameters)` asks the API, and throws once a newer drawing has begun, so a slow reply never
  * overwrites a newer one. `view.poll()` draws again shortly. `view.monitor` is as `monitors/` gives it.
  *
- * `opening(view)` gives the state to assume when the address names no period. `unlisted` filters get no chip.
+ * `opening(view)` gives the state to assume when the address names no period.
+ * `unlisted` filters get no chip: their keys, or a function of the view that gives them.
  */
 export function start(draw, { opening = openingWeek, unlisted = [] } = {}) {
   let current, timer;
@@ -45,7 +47,8 @@ export function start(draw, { opening = openingWeek, unlisted = [] } = {}) {
       assume({ lang: language, monitor: view.monitor.slug });
       if (!["from", "to", "period"].some((key) => key in state())) assume(await opening(view));
       drawHeading(view);
-      drawFilters(unlisted);
+      drawStepper(view.monitor);
+      drawFilters(unlisted instanceof Function ? unlisted(view) : unlisted);
       [content.hidden, problem.hidden] = [false, true];
       await draw(view);
       reveal();
@@ -80,6 +83,7 @@ export function report(error) {
   if (!(error instanceof Problem)) console.error(error);
   problem.querySelector("p").textContent = error instanceof Problem ? error.message : _("Something went wrong.");
   [content.hidden, problem.hidden] = [true, false];
+  content.querySelector("dialog[open]")?.close();
   hideTooltip();
 }
 

@@ -3,7 +3,7 @@
 import d3 from "../d3.js";
 import { isGap, SENTIMENTS } from "../vocabulary.js";
 import { edges } from "./axes.js";
-import { BLANKS } from "./blanks.js";
+import { BLANKS, definePatterns } from "./blanks.js";
 
 export const PARTIAL_OPACITY = 0.45;
 
@@ -17,6 +17,7 @@ export function drawBars(group, periods, x, y) {
     return `M${left + inset},${y(low)}V${y(high)}H${right - inset}V${y(low)}Z`;
   };
 
+  if (!document.getElementById("dotted")) definePatterns(d3.select("body").append("svg").attr("width", 0).attr("height", 0).attr("aria-hidden", true));
   const gaps = periods.filter((period) => isGap(period)).map((period) => box(period, ...y.domain(), 0));
   group.append("path").attr("class", "gaps").attr("d", gaps.join("")).attr("fill", BLANKS.gap.fill);
   for (const layer of d3.stack().keys(Object.keys(SENTIMENTS))(periods)) {

@@ -49,7 +49,7 @@ export function timeline(svg, { periods, width, flagged = [], onChoose }) {
   });
   // Only the background takes the pointer, so that every drag is a new range and every click a period.
   layer.call(brush).selectAll(".selection, .handle").attr("pointer-events", "none");
-  layer.on("pointermove", (event) => showTooltip(event, describe(periodAt(event, svg.node(), x, periods))));
+  layer.on("pointermove", (event) => showTooltip(event, describePeriod(periodAt(event, svg.node(), x, periods))));
   layer.on("pointerleave", hideTooltip);
 
   return {
@@ -62,7 +62,7 @@ export function timeline(svg, { periods, width, flagged = [], onChoose }) {
   };
 }
 
-function describe(period) {
+export function describePeriod(period) {
   const lack = shortfall(period);
   return [
     el("strong", {}, format.period(period.start, period.end)),

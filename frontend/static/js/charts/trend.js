@@ -14,10 +14,10 @@ const MOST_DOTS = 60;
 
 /**
  * Each of `series` has a `name`, a `colour`, and the same `periods` as `timeline/` gives them; the first is
- * drawn on top, with its interval. `share` reads a period's share, which is null where headlines are too few.
+ * drawn on top. The first `bands` show their intervals. `share` reads a period's share: null where headlines are too few.
  * `marked` is a period to shade. With `volume`, the first series' headlines are stacked beneath the lines.
  */
-export function trend({ series, width, height = 112, label, marked, volume, share = (period) => period.negative_share }) {
+export function trend({ series, width, height = 112, label, marked, volume, bands = 1, share = (period) => period.negative_share }) {
   const [{ periods }] = series;
   const svg = d3.create("svg").attr("width", width).attr("height", height).attr("role", "img").attr("aria-label", label);
   const bottom = height - MARGIN.bottom;
@@ -45,7 +45,7 @@ export function trend({ series, width, height = 112, label, marked, volume, shar
   drawTimeAxis(svg.append("g").attr("transform", `translate(0,${bottom})`), x);
 
   const band = d3.area(middle, (period) => y(period.share_low), (period) => y(period.share_high)).defined(known);
-  svg.append("path").attr("d", band(periods)).attr("fill", series[0].colour).attr("opacity", 0.13);
+  for (const one of series.slice(0, bands)) svg.append("path").attr("d", band(one.periods)).attr("fill", one.colour).attr("opacity", 0.13);
   const line = d3.line(middle, (period) => y(share(period))).defined(known);
   for (const one of series.toReversed()) {
     const group = svg.append("g").attr("fill", one.colour);
