@@ -1,8 +1,11 @@
-"""The staff groups. Managing monitors, sources and accounts is left to superusers."""
+"""The staff groups, and the schedule of e-mails. Monitors, sources and accounts are left to superusers."""
 
 from django.contrib.auth.models import Group, Permission
 from django.db.models import Value
 from django.db.models.functions import Concat
+
+from apps.dashboard.signals import mailing, outbox
+from newsmonitor.background import COLLECTION, every
 
 VIEWER = [
     "ingest.view_monitor",  # Reads private monitors, everywhere.
@@ -24,6 +27,9 @@ CURATOR = [
 
 
 def seed(**kwargs: object) -> None:
+    every(5, COLLECTION, mailing.watch)
+    every(5, COLLECTION, mailing.brief)
+    every(1, COLLECTION, outbox.deliver)
     permissions = Permission.objects.alias(label=Concat("content_type__app_label", Value("."), "codename"))
     for name, granted in {"Viewer": VIEWER, "Curator": CURATOR}.items():
         group, _created = Group.objects.get_or_create(name=name)

@@ -1,7 +1,10 @@
 """Which of a monitor's days were collected, so that a gap is never read as a day without news."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
 
 from django.db.models import Case, F, Max, Q, When
 from django.utils import timezone
@@ -11,6 +14,19 @@ from apps.ingest.models import Coverage, Feed, Monitor
 Source = Coverage.Source
 Status = Coverage.Status
 WORST_FIRST = [Status.MISSED.value, Status.INCOMPLETE.value, Status.COMPLETE.value]
+# A new feed brings the items that it still holds, and new keywords are searched for from yesterday.
+REACHES_BACK = timedelta(days=2)
+
+
+class Net(NamedTuple):
+    """What a day's news was caught with."""
+
+    file: bool
+    google: bool
+    breaks: int  # Before this day.
+    later_keywords: int  # Changes that came afterwards, and that a backfill has searched it with.
+    changing: bool  # A break falls on this day, or soon enough after to have added to it.
+    finished: bool  # If it was searched, then after its end.
 
 
 def days_from(first: date, last: date) -> list[date]:
@@ -55,3 +71,29 @@ def breaks(monitor: Monitor) -> list[date]:
     if monitor.keywords:
         days.update(*Feed.objects.values_list("starts", flat=True))
     return sorted(days)
+
+
+def nets(monitor: Monitor, first: date, last: date) -> dict[date, Net]:
+    """How each collected day was collected."""
+    changes = breaks(monitor)
+    rows = monitor.coverage.filter(day__range=(first, last)).exclude(status=Status.MISSED)
+    checked: dict[date, dict[str, datetime | None]] = defaultdict(dict)
+    for day, source, checked_at in rows.values_list("day", "source", "checked_at"):
+        checked[day][source] = checked_at
+    keyword_changes = [(timezone.localdate(moment), moment) for moment in monitor.keyword_changes]
+    found, zone = {}, timezone.get_default_timezone()
+    for day, sources in checked.items():
+        searched_at = sources.get(Source.GOOGLE)
+        own = changes if sources.keys() - {Source.FILE} else []
+        earlier = bisect_left(own, day)
+        found[day] = Net(
+            file=Source.FILE in sources,
+            google=Source.GOOGLE in sources,
+            breaks=earlier,
+            later_keywords=sum(
+                on > day + REACHES_BACK and at <= searched_at for on, at in keyword_changes if searched_at
+            ),
+            changing=earlier < len(own) and own[earlier] <= day + REACHES_BACK,
+            finished=searched_at is None or searched_at >= datetime.combine(day, time.max, zone),
+        )
+    return found

@@ -1,0 +1,1 @@
+"""Signals, the weekly briefing, and their e-mails."""

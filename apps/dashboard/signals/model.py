@@ -74,13 +74,14 @@ class Run(NamedTuple):
 def score(counts: NDArray[np.int_], days: Days) -> Scores:
     from scipy.special import betainc
 
-    past, baselines = _before(counts.astype(float)), days.baselines()
-    weights = _weekdays(_before(counts.sum(0).astype(float)), baselines)
-    cells = series, day = np.nonzero((counts >= FEWEST_STORIES) & days.tested())
-    level, dispersion, kept = _fit(past[series, day], weights[day], baselines[day])
-    mean = level * weights[day, 0]  # The window begins on the same weekday.
+    cells = _series, day = np.nonzero((counts >= FEWEST_STORIES) & days.tested())
+    baselines = days.baselines()
+    wanted, places = np.unique(day, return_inverse=True)
+    weights = _weekdays(_before(counts.sum(0).astype(float))[wanted], baselines[wanted])[places]
+    level, dispersion, kept = _fit(_before(counts.astype(float))[cells], weights, baselines[day])
+    mean = level * weights[:, 0]  # The window begins on the same weekday.
     # The level is itself an estimate, which widens the forecast.
-    doubt = 1 / (level * (weights[day] * kept).sum(-1)) + dispersion / kept.sum(-1)
+    doubt = 1 / (level * (weights * kept).sum(-1)) + dispersion / kept.sum(-1)
     size = 1 / (dispersion + doubt + dispersion * doubt)
     scores = Scores(np.zeros(counts.shape), np.ones(counts.shape))
     scores.expected[cells] = mean
@@ -111,7 +112,7 @@ def _before(values: NDArray) -> NDArray:
 def _weekdays(totals: Floats, baselines: Flags) -> Floats:
     """How busy each day of each window tends to be. All series share this, since most are too sparse."""
     level, _dispersion, kept = _fit(totals, np.ones(totals.shape), baselines)
-    seen, usual = ((values * kept).reshape(len(totals), -1, 7).sum(1) for values in (totals, level[:, None]))
+    seen, usual = ((values * kept).reshape(-1, WINDOW // 7, 7).sum(1) for values in (totals, level[:, None]))
     prior = level[:, None] / 2 + 10  # Half a day and ten stories, on an ordinary weekday.
     return np.tile((seen + prior) / (usual + prior), WINDOW // 7)
 

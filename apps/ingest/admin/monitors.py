@@ -6,6 +6,8 @@ from django.contrib import admin, messages
 from django.db import models
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -56,15 +58,31 @@ class MonitorAdmin(admin.ModelAdmin):
             return [general]
         editing = obj is None or self.has_change_permission(request, obj)
         state = ["collected_at", "failure"] if obj else []
+        mailing = obj is not None and request.user.has_perm("dashboard.add_recipient")
         return [
             general,
             (_("Matching"), {"fields": ["keywords", "exclusions", *["apply"] * editing, "watched_names"]}),
             ("Google News", {"fields": ["edition", "home_province", "interval", *state]}),
+            *[(_("E-mail"), {"fields": ["recipient_list"]})] * mailing,
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Monitor | None = None) -> list[str]:
         # Links, integrations and corrections name a monitor by its slug.
-        return ["slug", "collected_at", "failure"] if obj else []
+        return ["slug", "collected_at", "failure", "recipient_list"] if obj else []
+
+    @admin.display(description=_("recipients"))
+    def recipient_list(self, monitor: Monitor) -> str:
+        links = [
+            *(
+                (reverse("admin:dashboard_recipient_change", args=[one.pk]), one)
+                for one in monitor.recipients.all()
+            ),
+            (
+                reverse("admin:dashboard_recipient_add", query={"monitor": monitor.pk}),
+                gettext("Add a recipient of signals and briefings"),
+            ),
+        ]
+        return format_html_join("", '<div><a href="{}">{}</a></div>', links)
 
     def get_prepopulated_fields(self, request: HttpRequest, obj: Monitor | None = None) -> Any:
         return {} if obj else {"slug": ["name"]}
