@@ -123,7 +123,7 @@ class BriefingView(WordedEndpoint):
         request=None,
     )
     def post(self, request: Request) -> Response:
-        """E-mail that week's briefing now to those who get this monitor's and place's, each in their language."""
+        """E-mail that week's briefing now to the monitor's recipients for that place, in their languages."""
         if not request.user.has_perm(SEND):
             self.permission_denied(request)
         selection = self.select(one_monitor=True)
@@ -159,4 +159,4 @@ def _counts(signal: Signal) -> dict[str, Any]:
 
 
 def _detailed(selection: HeadlineFilter, signal: Signal) -> dict[str, Any]:
-    return _counts(signal) | evidence.of(selection, signal)._asdict()
+    return _counts(signal) | {"before": signal.before} | evidence.of(selection, signal)._asdict()

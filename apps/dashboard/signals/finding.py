@@ -32,6 +32,7 @@ class Signal:
     province: str | None  # None is the nation.
     days: list[Day]
     chance: float  # Of its most unusual day.
+    before: list[int | None]  # The stories of the days that lead up to it, or None for a gap.
     state: SignalState | None = None
 
     @property
@@ -112,6 +113,10 @@ def find(selection: HeadlineFilter, *, without_files_from: date | None = None) -
             places[row],
             [Day(loaded.first + n * DAY, int(counts[row, n]), float(expected[row, n])) for n in offsets],
             float(chance[row, offsets].min()),
+            [
+                int(counts[row, n]) if days.collected[n] else None
+                for n in range(offsets[0] - model.LEAST_HISTORY, offsets[0])
+            ],
         )
         if _overlap(signal.period, asked) and (
             not selection.has_place or signal.province in selection.provinces

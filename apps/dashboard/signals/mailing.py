@@ -89,7 +89,7 @@ def _alert(monitor: Monitor) -> None:
 
 
 def _live_days(monitor: Monitor, period: Period) -> set[date]:
-    """Those collected as they happened, by a round or from feeds, and not by a backfill or an import alone."""
+    """Those collected as they happened, by a round or from feeds: not by a backfill or import alone."""
     days = set(
         monitor.coverage.filter(source=Coverage.Source.FEEDS, day__range=period).values_list("day", flat=True)
     )

@@ -1,4 +1,4 @@
-"""What the count model reads: a selection's negative stories by place and day, and how each day was collected."""
+"""What the count model reads: negative stories by place and day, and how each day was collected."""
 
 import numpy as np
 from django.core.exceptions import EmptyResultSet

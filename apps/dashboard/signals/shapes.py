@@ -55,6 +55,11 @@ class Signal(Verdict):
     p_value = fields.FloatField(help_text="Of its most unusual day.")
     days = SignalDay(many=True)
     summary = fields.CharField()
+    before = fields.ListField(
+        child=fields.IntegerField(allow_null=True),
+        required=False,
+        help_text="Negative stories on each of the 28 days before it. Null is a gap.",
+    )
     words = fields.ListField(child=fields.CharField(), required=False, help_text="Its rising words.")
     headlines = shapes.Headline(many=True, required=False, help_text="Its main stories.")
 

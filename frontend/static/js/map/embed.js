@@ -2,10 +2,16 @@
 
 import { byId } from "../dom.js";
 import { address } from "../state.js";
-import { start } from "../view.js";
-import { drawFigure } from "./figure.js";
+import { reveal, start } from "../view.js";
+import { drawFigure, markSignals } from "./figure.js";
 import { opening } from "./time.js";
 
 const visit = (province) => open(address({ province }, byId("source").pathname), "_blank", "noopener");
 
-start((view) => drawFigure(view, visit), { opening, unlisted: ["province"] });
+async function draw(view) {
+  await drawFigure(view, visit);
+  reveal();
+  await markSignals(view, visit);
+}
+
+start(draw, { opening, unlisted: ["province"] });

@@ -13,6 +13,7 @@ import { assume, state, update } from "../state.js";
 import { hideTooltip, sentimentCounts, showTooltip } from "../tooltip.js";
 import { isGap, shortfall } from "../vocabulary.js";
 import { colouring, hasManyShares, MEASURES } from "./measures.js";
+import { fetchSignals, signalsIn } from "./signals.js";
 import { drawTime, fetchPeriods, interval, WHOLE_TIMELINE } from "./time.js";
 
 const PER_INTERVAL = { day: _("daily"), week: _("weekly"), month: _("monthly") };
@@ -51,11 +52,26 @@ export async function drawFigure(view, onChoose) {
   byId("atlas").hidden = byId("measure").hidden = abroad;
   byId("no-map").hidden = !abroad;
   byId("measure-title").textContent = abroad ? MEASURES.headlines.title : title;
-  drawAtlas(onChoose);
-  drawTime(periods);
+  drawMarked(onChoose);
   byId("completeness").textContent = completeness(map, view.monitor);
   if (map.pending) view.poll();
   return shown;
+}
+
+/** Add the signals to the figure. They take longer than its counts, so it does not wait for them. */
+export async function markSignals(view, onChoose) {
+  await fetchSignals(view);
+  drawMarked(onChoose);
+}
+
+function drawMarked(onChoose) {
+  const { from, to, province } = state();
+  shown.signals = signalsIn(from, to);
+  shown.flagged = [...new Set(shown.signals.map((signal) => signal.province).filter(Boolean))];
+  shown.keys = [...shown.keys.filter((key) => key.fill), ...(shown.flagged.length ? [{ name: _("Signal") }] : [])];
+  drawAtlas(onChoose);
+  const dated = signalsIn().filter((signal) => !province || signal.province === province);
+  drawTime(shown.periods, dated.flatMap((signal) => signal.days.map(({ day }) => day)));
 }
 
 function drawAtlas(onChoose) {
@@ -74,7 +90,7 @@ function drawAtlas(onChoose) {
   const ticks = scale.ticks.filter(Boolean).join("; ");
   byId("legend").ariaLabel = _("Legend, in steps of %(ticks)s", { ticks });
   fit(byId("atlas"), (width) => {
-    drawMap({ width, fill: shown.fill, label: spoken, chosen: state().province, ticked: ticked() });
+    drawMap({ width, fill: shown.fill, label: spoken, chosen: state().province, ticked: ticked(), flagged: shown.flagged });
     fill(byId("legend"), legend({ scale, keys, width }));
   });
   // The figures under a resting pointer change as the periods play.
@@ -101,6 +117,7 @@ function remarks(province) {
       ? !MEASURES[shown.key].needsPeak && _("Too few for a share")
       : !state().sentiment && _("%(share)s negative (%(interval)s)", { share: format.percent(share), interval: format.interval(low, high) }),
     change !== null && !state().sentiment && _("%(change)s points on the period before", { change: format.points(change) }),
+    shown.flagged.includes(province.code) && _("Signal: unusually many negative stories"),
   ].filter(Boolean);
 }
 

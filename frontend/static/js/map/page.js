@@ -6,14 +6,16 @@ import { reveal, start } from "../view.js";
 import { drawAnswer } from "./answer.js";
 import { drawDetail, openHeadlines } from "./detail.js";
 import { drawDownloads } from "./downloads.js";
-import { drawFigure } from "./figure.js";
+import { drawFigure, markSignals } from "./figure.js";
+import { drawSignals } from "./signals.js";
 import { drawTable } from "./table.js";
 import { opening } from "./time.js";
 
 const dashboard = byId("dashboard");
+const choose = (province) => openHeadlines({ province });
 
 async function draw(view) {
-  const figure = await drawFigure(view, (province) => openHeadlines({ province }));
+  const figure = await drawFigure(view, choose);
   const abroad = view.monitor.language !== "id";
   dashboard.classList.toggle("abroad", abroad);
   dashboard.classList.toggle("chosen", "province" in state() && !abroad);
@@ -22,8 +24,10 @@ async function draw(view) {
   drawAnswer(figure, view.monitor);
   drawTable(figure);
   drawDownloads(figure, view.monitor);
+  drawSignals(figure);
   reveal();
-  await drawDetail(view, figure);
+  const marking = markSignals(view, choose).then(() => drawSignals(figure));
+  await Promise.all([marking, drawDetail(view, figure)]);
 }
 
 start(draw, { opening, unlisted: ["province"] });

@@ -33,7 +33,8 @@ export async function opening(view) {
   return { ...openingWeek(view), ...(period && days(period.start, period.end)) };
 }
 
-export function drawTime(latest) {
+/** `flagged` are the days with a signal. */
+export function drawTime(latest, flagged) {
   periods = latest;
   byId("time").hidden = !periods.length;
   if (!periods.length) return;
@@ -43,13 +44,14 @@ export function drawTime(latest) {
   slider.value = to ? Math.max(0, periods.findLastIndex(({ start }) => start <= to)) : slider.max;
   slider.ariaValueText = byId("period").textContent;
   play.disabled = slider.disabled = periods.length < 2;
-  fill(byId("timeline-key"), keys().map(keyItem));
+  fill(byId("timeline-key"), keys(flagged).map(keyItem));
 
   fit(byId("timeline"), (width) => {
-    if (drawn?.periods !== periods || drawn.width !== width) {
+    if (drawn?.periods !== periods || drawn.width !== width || drawn.marks !== flagged.join()) {
       const label = _("Headlines by sentiment, %(period)s", { period: format.period(periods[0].start, periods.at(-1).end) });
       const svg = d3.select("#timeline svg").attr("aria-label", label);
-      drawn = { periods, width, ...timeline(svg, { periods, width, onChoose: (start, end) => choose({ start, end }) }) };
+      const onChoose = (start, end) => choose({ start, end });
+      drawn = { periods, width, marks: flagged.join(), ...timeline(svg, { periods, width, flagged, onChoose }) };
       slider.style.setProperty("--left", `${drawn.centres[0]}px`);
       slider.style.setProperty("--right", `${width - drawn.centres[1]}px`);
     }
@@ -57,12 +59,13 @@ export function drawTime(latest) {
   });
 }
 
-function keys() {
+function keys(flagged) {
   const partial = { name: _("Incomplete"), fill: SENTIMENTS.negative.colour, opacity: PARTIAL_OPACITY };
   return [
     ...Object.values(SENTIMENTS).map(({ name, colour }) => ({ name, fill: colour })),
     periods.some((period) => period.headlines && !period.whole) && partial,
     periods.some((period) => isGap(period)) && BLANKS.gap,
+    flagged.length > 0 && { name: _("Signal") },
   ].filter(Boolean);
 }
 
