@@ -13,6 +13,7 @@ from django.db import transaction
 from apps.analysis.answers import save_answers
 from apps.analysis.labeller import Labelled, Labeller
 from apps.analysis.merges import merge_repeats
+from apps.analysis.models.learning import Head
 from apps.analysis.recount import forget, recount
 from apps.geo.models import Place
 from apps.geo.resolver import Resolver
@@ -75,17 +76,23 @@ def _finish(labeller: Labeller, ids: Collection[int], to_label: dict[int, str]) 
     results = {}
     if to_label:
         labeller.resolver = Resolver(Place.objects.taught())
-        results = dict(_label(labeller, to_label))
+        languages = dict(Headline.objects.filter(pk__in=to_label).values_list("pk", "language"))
+        results = dict(_label(labeller, to_label, languages))
         save_answers(results, labeller)
     Headline.objects.filter(pk__in=ids).exclude(todo=Todo.NOTHING).update(todo=Todo.NOTHING)
     Headline.objects.filter(pk__in=to_label.keys() - results.keys()).update(todo=Todo.FAILED)
+    if Head.objects.exists():  # Without one, a worker never loads scikit-learn.
+        from apps.analysis.learning.applying import answer_all
+
+        answer_all(labeller.model, ids)
     recount(ids)
 
 
-def _label(labeller: Labeller, titles: dict[int, str]) -> Iterator[tuple[int, Labelled]]:
+def _label(labeller: Labeller, titles: dict[int, str], languages: dict[int, str]) -> Iterator[tuple[int, Labelled]]:
     """Leaves out a title that cannot be labelled, so that it holds no other back."""
     try:
-        yield from zip(titles, labeller.label(list(titles.values())), strict=True)
+        results = labeller.label(list(titles.values()), [languages[pk] for pk in titles])
+        yield from zip(titles, results, strict=True)
     except UserError:
         raise  # The model is at fault, not the title.
     except Exception:
@@ -93,4 +100,4 @@ def _label(labeller: Labeller, titles: dict[int, str]) -> Iterator[tuple[int, La
             logger.exception("Headline %s could not be labelled.", *titles)
         else:
             for pk, title in titles.items():
-                yield from _label(labeller, {pk: title})
+                yield from _label(labeller, {pk: title}, languages)

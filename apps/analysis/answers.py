@@ -14,19 +14,18 @@ def save_answers(results: Mapping[int, Labelled], labeller: Labeller) -> None:
     """The caller holds these headlines' row locks, and recounts them afterwards."""
     _save_labels(results, labeller.version)
     _save_places(results)
-    vectors = {pk: result.vector.tobytes() for pk, result in results.items()}
-    Embedding.objects.filter(pk__in=vectors).delete()
+    Embedding.objects.filter(pk__in=results).delete()
     copy_rows(
         Embedding,
-        ["headline_id", "encoder", "vector"],
-        ((pk, labeller.encoder, vector) for pk, vector in vectors.items()),
+        ["headline_id", "encoder", "vector", "scores"],
+        ((pk, labeller.encoder, each.vector.tobytes(), each.scores.tobytes()) for pk, each in results.items()),
     )
 
 
 def _save_labels(results: Mapping[int, Labelled], version: str) -> None:
     sets = set(LabelSet.objects.values_list("slug", flat=True))
     answers = {
-        (pk, slug): answer
+        (pk, slug): (*answer, result.versions.get(slug, version))
         for pk, result in results.items()
         for slug, answer in result.answers.items()
         if slug in sets
@@ -35,13 +34,12 @@ def _save_labels(results: Mapping[int, Labelled], version: str) -> None:
     old.filter(staff_values=None).delete()
     corrected = list(old)
     for label in corrected:
-        label.model_values, label.confidence = answers.pop((label.headline_id, label.set_id))
-        label.version = version
+        label.model_values, label.confidence, label.version = answers.pop((label.headline_id, label.set_id))
     Label.objects.bulk_update(corrected, ["model_values", "confidence", "version"])
     copy_rows(
         Label,
         ["headline_id", "set_id", "model_values", "confidence", "version"],
-        ((*key, *answer, version) for key, answer in answers.items()),
+        ((*key, *answer) for key, answer in answers.items()),
     )
 
 

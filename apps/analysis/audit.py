@@ -4,6 +4,8 @@ Corrections alone cannot say: staff mostly see the headlines that the model is l
 """
 
 import random
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser, User
@@ -35,35 +37,48 @@ class Agreement:
         return self.checked >= ENOUGH
 
 
-def agreement(monitor: Monitor, label_set: LabelSet) -> Agreement:
-    """Today's model against staff's word today. Several labels agree only if all of them do."""
-    from apps.analysis.scoring import confusion, proportion
+def agreement(monitor: Monitor, label_set: LabelSet, shown: Collection[str] | None = None) -> Agreement:
+    """Today's model against staff's word today. Several labels agree only if all of them do.
+
+    The matrix has only the `shown` labels. What the head in use was fitted on before it was drawn is
+    left out, since the head would be repeating staff's word.
+    """
+    from apps.analysis.learning.examples import key
+    from apps.analysis.scoring import proportion
 
     answered = _labels(monitor, label_set).filter(drawn(monitor, label_set), staff_values__isnull=False)
+    fitted_on = set(label_set.heads.filter(adopted=True).values_list("fitted_on", flat=True).first() or [])
     pairs = [
-        (set(staff or []), set(model or []))
-        for staff, model in answered.values_list("staff_values", "model_values")
+        (staff or [], model or [])
+        for title, staff, model in answered.values_list("headline__title", "staff_values", "model_values")
+        if key(title) not in fitted_on
     ]
-    agreed = sum(staff == model for staff, model in pairs)
-    names = [name for _label, name in label_set.choices]
-    if label_set.multi:
-        columns = [_("both"), _("staff only"), _("model only")]
-        parts = [(staff & model, staff - model, model - staff) for staff, model in pairs]
-        matrix = [[sum(label in row[i] for row in parts) for i in range(3)] for label in label_set.labels]
-    else:
-        columns = names
-        staff_said, model_said = ([min(pair[side], default="") for pair in pairs] for side in (0, 1))
-        matrix = confusion(staff_said, model_said, label_set.labels)
+    agreed = sum(set(staff) == set(model) for staff, model in pairs)
+    names = {label: name for label, name in label_set.choices if shown is None or label in shown}
     return Agreement(
         monitor,
         label_set,
         len(pairs),
         agreed,
         *proportion(agreed, len(pairs)),
-        columns=columns,
-        rows=list(zip(names, matrix, strict=True)),
+        columns=columns(list(names.values()), multi=label_set.multi),
+        rows=list(zip(names.values(), matrix(pairs, list(names), multi=label_set.multi), strict=True)),
         off_topic=monitor.memberships.filter(drawn(monitor, label_set), off_topic=True).count(),
     )
+
+
+def matrix(pairs: Sequence[tuple[list[str], list[str]]], labels: Sequence[str], *, multi: bool) -> list[list[int]]:
+    """A row for each label, from pairs of staff's answer and the model's."""
+    from apps.analysis.scoring import confusion
+
+    if not multi:
+        return confusion([staff[0] for staff, _model in pairs], [model[0] for _staff, model in pairs], labels)
+    cases = [Counter((label in staff, label in model) for staff, model in pairs) for label in labels]
+    return [[seen[True, True], seen[True, False], seen[False, True]] for seen in cases]
+
+
+def columns(names: list[str], *, multi: bool) -> list[str]:
+    return [_("both"), _("staff only"), _("model only")] if multi else names
 
 
 def agreements(user: User | AnonymousUser) -> list[Agreement]:
@@ -73,7 +88,7 @@ def agreements(user: User | AnonymousUser) -> list[Agreement]:
     )
     begun = begun.filter(set__in=LabelSet.objects.visible_to(user))
     firsts = begun.order_by("monitor_id", "set_id").distinct("monitor_id", "set_id")
-    return [agreement(audit.monitor, audit.set) for audit in firsts]
+    return [agreement(audit.monitor, audit.set, shown) for audit in firsts if (shown := audit.set.labels_for(user))]
 
 
 def published(user: User | AnonymousUser) -> list[Agreement]:

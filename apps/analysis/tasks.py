@@ -4,6 +4,7 @@ import time
 from functools import cache
 from typing import TYPE_CHECKING
 
+from apps.analysis.models.learning import Head
 from apps.analysis.taught import left_over_names
 from apps.geo import nominatim
 from apps.ingest.models import Headline
@@ -24,6 +25,19 @@ def analyse_pending() -> None:
         if done < BATCH:
             return
         wake()  # For an idle worker on any machine to join in, or for this one after its turn.
+
+
+def learn() -> None:
+    """Fit the heads that wait, and bring headlines into line with those in use."""
+    if Head.objects.exists():
+        from apps.analysis.learning import applying, fitting
+
+        model = _labeller().model
+        fitting.fit_waiting(model)
+        until = time.monotonic() + TURN
+        while applying.relabel_batch(model):
+            if time.monotonic() > until:
+                return enqueue(ANALYSIS, learn)
 
 
 def look_up_names() -> None:

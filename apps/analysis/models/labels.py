@@ -9,9 +9,11 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from apps.analysis.learning import rarity
 from apps.ingest.models import Headline, Monitor
 
 SENTIMENT = "sentiment"
+SHIPPED_SETS = (SENTIMENT, "stance", "concerns")
 
 
 class Sentiment(models.TextChoices):
@@ -29,6 +31,11 @@ class LabelSetQuerySet(models.QuerySet["LabelSet"]):
     def visible_to(self, user: User | AnonymousUser) -> Self:
         return self.asked_in(Monitor.objects.visible_to(user))
 
+    def shown(self, user: User | AnonymousUser, monitors: list[Monitor]) -> dict[str, list[str]]:
+        """The labels that the API may give the user, by set. Sentiment has a column of its own."""
+        asked = self.filter(monitors__in=monitors).exclude(slug=SENTIMENT).distinct().order_by("slug")
+        return {each.slug: labels for each in asked if (labels := each.labels_for(user))}
+
 
 class LabelSet(models.Model):
     """A question asked of headlines. Sentiment is asked in every monitor, the others in those named."""
@@ -38,6 +45,13 @@ class LabelSet(models.Model):
     labels = ArrayField(models.SlugField(), verbose_name=_("labels"))
     multi = models.BooleanField(_("several labels to a text"), default=False)
     monitors = models.ManyToManyField(Monitor, related_name="label_sets", verbose_name=_("monitors"))
+    names = models.JSONField(default=dict, editable=False, help_text="What each label is called.")
+    scored = ArrayField(
+        models.SlugField(), default=list, editable=False, help_text="Those that the head in use was scored on."
+    )
+    relabel_below = models.BigIntegerField(
+        null=True, editable=False, help_text="Headlines under this id may have the answer of an earlier head."
+    )
 
     objects = LabelSetQuerySet.as_manager()
 
@@ -51,7 +65,18 @@ class LabelSet(models.Model):
     @property
     def choices(self) -> list[tuple[str, str]]:
         """Each label, with its name in the reader's language where there is one."""
-        return [(label, gettext(label)) for label in self.labels]
+        return [(label, gettext(self.names.get(label, label))) for label in self.labels]
+
+    @property
+    def shipped(self) -> bool:
+        return self.slug in SHIPPED_SETS
+
+    def labels_for(self, user: User | AnonymousUser) -> list[str]:
+        """A label too rare to score is for staff only, since nobody can say how often it is right."""
+        if user.is_staff or self.slug == SENTIMENT:
+            return self.labels
+        scored = {*self.scored, *rarity.scored_as_shipped(self.slug)}
+        return [label for label in self.labels if label in scored]
 
 
 class LabelQuerySet(models.QuerySet["Label"]):
@@ -106,6 +131,9 @@ class Embedding(models.Model):
     headline = models.OneToOneField(Headline, models.CASCADE, primary_key=True)
     encoder = models.CharField(max_length=64)
     vector = models.BinaryField()
+    scores = models.BinaryField(
+        null=True, help_text="The model's own, as float32, so that changing heads needs no second pass."
+    )
 
     def __str__(self) -> str:
         return self.encoder

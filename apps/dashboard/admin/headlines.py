@@ -179,8 +179,10 @@ def _answers(label: Label) -> str:
     said = []
     if label.staff_values is not None:
         said.append(gettext("staff say %s") % _names(label.staff_values))
-    if label.model_values is not None:
-        answer = {"labels": _names(label.model_values), "sure": f"{label.confidence or 0:.0%}"}
+    if label.model_values is not None and label.confidence is None:
+        said.append(gettext("the model says %s") % _names(label.model_values))
+    elif label.model_values is not None:
+        answer = {"labels": _names(label.model_values), "sure": f"{label.confidence:.0%}"}
         said.append(gettext("the model says %(labels)s (%(sure)s)") % answer)
     return "; ".join(said)
 
