@@ -88,7 +88,9 @@ def _finish(labeller: Labeller, ids: Collection[int], to_label: dict[int, str]) 
     recount(ids)
 
 
-def _label(labeller: Labeller, titles: dict[int, str], languages: dict[int, str]) -> Iterator[tuple[int, Labelled]]:
+def _label(
+    labeller: Labeller, titles: dict[int, str], languages: dict[int, str]
+) -> Iterator[tuple[int, Labelled]]:
     """Leaves out a title that cannot be labelled, so that it holds no other back."""
     try:
         results = labeller.label(list(titles.values()), [languages[pk] for pk in titles])

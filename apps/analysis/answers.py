@@ -18,7 +18,10 @@ def save_answers(results: Mapping[int, Labelled], labeller: Labeller) -> None:
     copy_rows(
         Embedding,
         ["headline_id", "encoder", "vector", "scores"],
-        ((pk, labeller.encoder, each.vector.tobytes(), each.scores.tobytes()) for pk, each in results.items()),
+        (
+            (pk, labeller.encoder, each.vector.tobytes(), each.scores.tobytes())
+            for pk, each in results.items()
+        ),
     )
 
 

@@ -67,7 +67,9 @@ def agreement(monitor: Monitor, label_set: LabelSet, shown: Collection[str] | No
     )
 
 
-def matrix(pairs: Sequence[tuple[list[str], list[str]]], labels: Sequence[str], *, multi: bool) -> list[list[int]]:
+def matrix(
+    pairs: Sequence[tuple[list[str], list[str]]], labels: Sequence[str], *, multi: bool
+) -> list[list[int]]:
     """A row for each label, from pairs of staff's answer and the model's."""
     from apps.analysis.scoring import confusion
 
@@ -88,7 +90,11 @@ def agreements(user: User | AnonymousUser) -> list[Agreement]:
     )
     begun = begun.filter(set__in=LabelSet.objects.visible_to(user))
     firsts = begun.order_by("monitor_id", "set_id").distinct("monitor_id", "set_id")
-    return [agreement(audit.monitor, audit.set, shown) for audit in firsts if (shown := audit.set.labels_for(user))]
+    return [
+        agreement(audit.monitor, audit.set, shown)
+        for audit in firsts
+        if (shown := audit.set.labels_for(user))
+    ]
 
 
 def published(user: User | AnonymousUser) -> list[Agreement]:

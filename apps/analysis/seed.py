@@ -21,7 +21,12 @@ CONCERNS = {
 }
 VACCINE_SETS: dict[str, dict[str, object]] = {
     "stance": {"name": gettext_noop("Stance"), "labels": list(STANCES), "names": STANCES},
-    "concerns": {"name": gettext_noop("Concerns"), "labels": list(CONCERNS), "names": CONCERNS, "multi": True},
+    "concerns": {
+        "name": gettext_noop("Concerns"),
+        "labels": list(CONCERNS),
+        "names": CONCERNS,
+        "multi": True,
+    },
 }
 
 

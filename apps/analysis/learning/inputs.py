@@ -19,7 +19,9 @@ def shipped_set(model: Model, slug: str) -> LabelSet | None:
 
 
 def read(model: Model, slug: str, texts: Sequence[str], headlines: Sequence[int | None]) -> Inputs:
-    rows = Embedding.objects.filter(pk__in=filter(None, headlines), encoder=model.encoder).exclude(scores=None)
+    rows = Embedding.objects.filter(pk__in=filter(None, headlines), encoder=model.encoder).exclude(
+        scores=None
+    )
     stored = {
         pk: (np.frombuffer(vector, np.int8), np.frombuffer(scores or b"", np.float32))
         for pk, vector, scores in rows.values_list("pk", "vector", "scores")

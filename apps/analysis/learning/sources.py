@@ -32,7 +32,9 @@ def add_file(label_set: LabelSet, path: Path, user: User | None, *, weak: bool) 
     if len(examples) > MOST_ROWS:
         raise UserError(_("The file has over %d examples.") % MOST_ROWS)
     # A file may name a label as the admin shows it.
-    known = {slugify(name): label for label, name in label_set.choices} | {each: each for each in label_set.labels}
+    known = {slugify(name): label for label, name in label_set.choices} | {
+        each: each for each in label_set.labels
+    }
     rows = []
     for example in examples:
         text, written = clean(example.text)[:MAX_CHARACTERS], example.values(label_set.slug)

@@ -34,7 +34,9 @@ def examples(label_set: LabelSet) -> tuple[list[Known], list[Known]]:
         sizes = Counter(value for row in train for value in row.values)
         found = ", ".join(f"{name} {sizes[label]}" for label, name in label_set.choices)
         message = (
-            _("Too few examples. Training needs %(fewest)d with a label and as many without it, and has: %(found)s.")
+            _(
+                "Too few examples. Training needs %(fewest)d with a label and as many without it, and has: %(found)s."
+            )
             if label_set.multi
             else _("Too few examples. Training needs two labels with %(fewest)d each, and has: %(found)s.")
         )

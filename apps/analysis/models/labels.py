@@ -47,7 +47,10 @@ class LabelSet(models.Model):
     monitors = models.ManyToManyField(Monitor, related_name="label_sets", verbose_name=_("monitors"))
     names = models.JSONField(default=dict, editable=False, help_text="What each label is called.")
     scored = ArrayField(
-        models.SlugField(), default=list, editable=False, help_text="Those that the head in use was scored on."
+        models.SlugField(),
+        default=list,
+        editable=False,
+        help_text="Those that the head in use was scored on.",
     )
     relabel_below = models.BigIntegerField(
         null=True, editable=False, help_text="Headlines under this id may have the answer of an earlier head."

@@ -82,7 +82,9 @@ class Head(models.Model):
         verbose_name_plural = _("trained models")
         constraints = [
             models.UniqueConstraint(fields=["set"], condition=models.Q(adopted=True), name="one_head_in_use"),
-            models.UniqueConstraint(fields=["set"], condition=models.Q(state="waiting"), name="one_head_waits"),
+            models.UniqueConstraint(
+                fields=["set"], condition=models.Q(state="waiting"), name="one_head_waits"
+            ),
         ]
 
     def __str__(self) -> str:
