@@ -21,6 +21,7 @@ class Labelled(NamedTuple):
     answers: dict[str, Answer]
     placement: Placement
     vector: np.ndarray
+    scores: np.ndarray
     versions: Mapping[str, str] = {}  # By set, where the answer is not the model's.
 
 
@@ -47,8 +48,8 @@ class Labeller:
     def label(self, titles: Sequence[str], languages: Sequence[str] | None = None) -> list[Labelled]:
         """`languages` has a code for each title. Without it, all are Indonesian."""
         results = [
-            Labelled(title, answers, self.resolver.place(title[:MAX_CHARACTERS], spans), vector)
-            for title, (answers, spans, vector) in zip(titles, self.model.predict(titles), strict=True)
+            Labelled(title, answers, self.resolver.place(title[:MAX_CHARACTERS], spans), *outputs)
+            for title, (answers, spans, *outputs) in zip(titles, self.model.predict(titles), strict=True)
         ]
         if theirs := {
             row: code

@@ -37,7 +37,8 @@ def learn() -> None:
         until = time.monotonic() + TURN
         while applying.relabel_batch(model):
             if time.monotonic() > until:
-                return enqueue(ANALYSIS, learn)
+                enqueue(ANALYSIS, learn)
+                break
 
 
 def look_up_names() -> None:

@@ -45,7 +45,8 @@ def test_several_labels_agree_only_if_all_do():
     audited(1, [], label_set="concerns", labels={"concerns": []})
     found = result("concerns")
     assert (found.agreed, found.checked) == (2, 3)
-    assert (dict(found.rows)["rushed"], dict(found.rows)["pharma"]) == ([1, 1, 0], [1, 0, 1])
+    rows = dict(found.rows)
+    assert (rows["rushed or untested"], rows["makers' motives"]) == ([1, 1, 0], [1, 0, 1])
 
 
 def test_the_public_get_only_large_enough_audits_of_real_public_monitors(monkeypatch):

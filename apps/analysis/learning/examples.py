@@ -28,6 +28,7 @@ class Known(NamedTuple):
     values: list[str]
     origin: Origin
     headline: int | None
+    language: str = "id"
 
 
 class Split(NamedTuple):
@@ -42,7 +43,7 @@ def key(text: str) -> int:
 def split(label_set: LabelSet) -> Split:
     """Audited headlines are never fitted on, whoever labelled them, and weak examples never scored on."""
     found = {row.key: row for row in _added(label_set)} | {row.key: row for row in _by_staff(label_set)}
-    audited = _audited(label_set)
+    audited = _audited()
     sides = Split([], [])
     for row in found.values():
         if not _held_out(row, audited):
@@ -55,13 +56,14 @@ def split(label_set: LabelSet) -> Split:
 def staff_examples(slug: str | None = None, *, held_out: bool | None = None) -> list[Example]:
     """Staff's own labels, of one set or of all: those to train on, those to score on, or both."""
     examples: dict[int, Example] = {}
-    sets = list(LabelSet.objects.filter(slug=slug) if slug else LabelSet.objects.order_by("slug"))
-    # One encoder learns all the sets, so a headline that is audited for one is held out for all.
-    audited = {each for label_set in sets for each in _audited(label_set)}
-    for label_set in sets:
+    audited = _audited()
+    for label_set in LabelSet.objects.filter(slug=slug) if slug else LabelSet.objects.order_by("slug"):
         for row in _by_staff(label_set):
             if held_out in (None, _held_out(row, audited)):
-                example = examples.setdefault(row.key, Example(row.text))
+                subset = "audit" if row.key in audited else "other"
+                example = examples.setdefault(
+                    row.key, Example(row.text, subset=subset, language=row.language)
+                )
                 example.labels[label_set.slug] = row.values if label_set.multi else row.values[0]
     return list(examples.values())
 
@@ -76,14 +78,15 @@ def _held_out(row: Known, audited: set[int]) -> bool:
     return row.key % HOLD_OUT_ONE_IN == 0 or row.key in audited
 
 
-def _audited(label_set: LabelSet) -> set[int]:
-    return set(map(key, Audit.objects.filter(set=label_set).values_list("headline__title", flat=True)))
+def _audited() -> set[int]:
+    """For any set, since `train` fits one encoder to them all."""
+    return set(map(key, Audit.objects.values_list("headline__title", flat=True)))
 
 
 def _by_staff(label_set: LabelSet) -> Iterator[Known]:
-    rows = staff_labels(label_set).order_by("headline")
-    for pk, title, values in rows.values_list("headline", "headline__title", "staff_values"):
-        yield Known(key(title), title, values or [], Origin.STAFF, pk)
+    columns = ("headline", "headline__title", "headline__language", "staff_values")
+    for pk, title, language, values in staff_labels(label_set).order_by("headline").values_list(*columns):
+        yield Known(key(title), title, values or [], Origin.STAFF, pk, language)
 
 
 def _added(label_set: LabelSet) -> Iterator[Known]:

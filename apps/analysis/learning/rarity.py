@@ -16,4 +16,5 @@ def scored(sizes: Mapping[str, int]) -> list[str]:
 
 @cache
 def scored_as_shipped(slug: str) -> list[str]:
-    return scored(json.loads(SCORES.read_bytes())["label_counts"].get(slug, {}))
+    scores = json.loads(SCORES.read_bytes()) if SCORES.exists() else {}
+    return scored(scores.get("label_counts", {}).get(slug, {}))

@@ -26,9 +26,17 @@ MOST_ROWS = 50_000
 def add_file(label_set: LabelSet, path: Path, user: User | None, *, weak: bool) -> ExampleSource:
     """All of its rows or none. It replaces an earlier file of the same name."""
     label_set = hold(label_set)
-    examples = [each for each in read_examples(path, label_set.slug) if label_set.slug in each.labels]
+    examples = [
+        (example.text, example.values(field))
+        for example in read_examples(path, label_set.slug)
+        if (
+            field := next(
+                (name for name in (label_set.slug, "label", "labels") if name in example.labels), ""
+            )
+        )
+    ]
     if not examples:
-        raise UserError(_('No line of the file has a field "%s".') % label_set.slug)
+        raise UserError(_('No line of the file has a field "label" or "%s".') % label_set.slug)
     if len(examples) > MOST_ROWS:
         raise UserError(_("The file has over %d examples.") % MOST_ROWS)
     # A file may name a label as the admin shows it.
@@ -36,8 +44,8 @@ def add_file(label_set: LabelSet, path: Path, user: User | None, *, weak: bool) 
         each: each for each in label_set.labels
     }
     rows = []
-    for example in examples:
-        text, written = clean(example.text)[:MAX_CHARACTERS], example.values(label_set.slug)
+    for raw, written in examples:
+        text = clean(raw)[:MAX_CHARACTERS]
         if label_set.multi and len(written) == 1:
             written = [part for part in written[0].replace(";", ",").split(",") if part.strip()]
         try:

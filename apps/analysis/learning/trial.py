@@ -33,15 +33,11 @@ def examples(label_set: LabelSet) -> tuple[list[Known], list[Known]]:
     if not _enough(label_set, train):
         sizes = Counter(value for row in train for value in row.values)
         found = ", ".join(f"{name} {sizes[label]}" for label, name in label_set.choices)
-        message = (
-            _(
-                "Too few examples. Training needs %(fewest)d with a label and as many without it, and has: %(found)s."
-            )
-            if label_set.multi
-            else _("Too few examples. Training needs two labels with %(fewest)d each, and has: %(found)s.")
-        )
-        held = _("Held out for scoring: %d.") % len(test)
-        raise UserError(f"{message % {'fewest': FEWEST_OF_A_LABEL, 'found': found}} {held}")
+        need = _("Too few examples: training needs two labels with %d each.")
+        if label_set.multi:
+            need = _("Too few examples: training needs %d with a label and as many without it.")
+        has = _("It has %(found)s, besides %(held)d held out for scoring.")
+        raise UserError(f"{need % FEWEST_OF_A_LABEL} {has % {'found': found, 'held': len(test)}}")
     return train, sorted(test)[:MOST_TO_SCORE]
 
 
@@ -90,13 +86,9 @@ def _enough(label_set: LabelSet, rows: Sequence[Known]) -> bool:
 
 
 def _counts(train: Sequence[Known], test: Sequence[Known]) -> dict[str, Any]:
-    origins = Counter(row.origin.value for row in train)
     return {
-        "origins": origins,
-        "fitted": {
-            origin: Counter(value for row in train if row.origin == origin for value in row.values)
-            for origin in origins
-        },
+        "origins": Counter(row.origin.value for row in train),
+        "fitted": Counter(value for row in train for value in row.values),
         "tested": Counter(value for row in test for value in row.values),
     }
 

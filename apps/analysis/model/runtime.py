@@ -25,6 +25,7 @@ class Prediction(NamedTuple):
     answers: dict[str, Answer]
     spans: list[Span]
     vector: np.ndarray  # A unit vector times 127, as int8.
+    scores: np.ndarray  # Every set's side by side, before the temperature, as float32.
 
 
 class Outputs(NamedTuple):
@@ -81,11 +82,13 @@ class Model:
         lengths = np.array([len(text.words) for text in texts])
         paths = decoding.best_paths(emissions, lengths, self._transitions).tolist()
         vectors = np.rint(pooled * (127 / np.linalg.norm(pooled, axis=1, keepdims=True))).astype(np.int8)
+        side_by_side = np.hstack([np.empty((len(texts), 0), np.float32), *scores.values()])
         for row, text in enumerate(texts):
             yield Prediction(
                 {slug: column[row] for slug, column in answers.items()},
                 decoding.spans(paths[row], text.words, self.kinds),
                 vectors[row],
+                side_by_side[row],
             )
 
     def _run(self, texts: Sequence[Encoded]) -> Outputs:

@@ -27,7 +27,7 @@ def model():
 
 
 def comparable(prediction):
-    return prediction.answers, prediction.spans, prediction.vector.tolist()
+    return prediction.answers, prediction.spans, prediction.vector.tolist(), prediction.scores.tolist()
 
 
 def test_tells_bad_news_from_good_and_from_neither(model):
