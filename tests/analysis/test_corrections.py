@@ -146,8 +146,8 @@ class Successor(Labeller):
         self.version = "successor"
         self.busy, self.go_on = threading.Event(), threading.Event()
 
-    def label(self, titles):
-        results = super().label(titles)
+    def label(self, titles, languages=None):
+        results = super().label(titles, languages)
         for result in results:
             result.answers["sentiment"] = result.answers["sentiment"]._replace(values=["positive"])
         self.busy.set()
