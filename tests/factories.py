@@ -1,9 +1,13 @@
 """Rows for tests that are not about how rows come to be."""
 
 import datetime
+import re
 from itertools import count
 
-from apps.analysis.models import Entity, Label, Placement
+import numpy as np
+
+from apps.analysis.models import Embedding, Entity, Fact, Label, Placement
+from apps.analysis.models.topics import Survey, Topic
 from apps.analysis.recount import recount
 from apps.geo import gazetteer
 from apps.ingest.models import Headline, Media, Membership, Monitor, Todo
@@ -49,3 +53,26 @@ def labelled(
         Entity.objects.create(headline=row, start=start, end=start + 1, kind="PLACE", name=code, **where)
     recount([row.pk])
     return row
+
+
+def naming(title, kinds, **fields):
+    """A counted headline, with an entity wherever its title has one of the names in `kinds`."""
+    row = labelled(title, **fields)
+    for name, kind in kinds.items():
+        for found in re.finditer(re.escape(name), title):
+            row.entities.create(start=found.start(), end=found.end(), kind=kind, name=gazetteer.fold(name))
+    return row
+
+
+def embed(row, vector):
+    Embedding.objects.create(headline=row, encoder="test", vector=np.int8(vector).tobytes())
+
+
+def topic(word, centre, slug="dengue", **fields):
+    Survey.objects.get_or_create(monitor=monitor(slug), encoder="test", headlines=0)
+    centre = np.float32(centre).tobytes()
+    return Topic.objects.create(monitor=monitor(slug), words=[word], centre=centre, **fields)
+
+
+def sort(rows, topic):
+    Fact.objects.filter(monitor=topic.monitor, headline__in=rows).update(topic=topic.pk)

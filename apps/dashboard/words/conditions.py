@@ -19,9 +19,9 @@ class Reads(Func):
     """Whether a title matches a pattern of plain lower-case words. Normalising is slow, and seldom needed."""
 
     template = (
-        "lower(CASE WHEN octet_length(title) = length(title) THEN title"
-        f" ELSE regexp_replace(normalize(title, NFKD), '{wordsearch.ACCENTS}', '', 'g') END)"
-        " ~ %(expressions)s"
+        "replace(lower(CASE WHEN octet_length(title) = length(title) THEN title"
+        f" ELSE regexp_replace(normalize(title, NFKD), '{wordsearch.ACCENTS}', '', 'g') END),"
+        " ' - ', ',') ~ %(expressions)s"
     )
     output_field = BooleanField()
 

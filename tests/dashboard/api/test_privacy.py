@@ -6,6 +6,7 @@ from apps.ingest.models import Monitor
 from tests import factories as make
 
 FILTERED = ["map/", "timeline/", "peak/", "regencies/", "media/", "headlines/", "headlines.csv"]
+FILTERED += ["words/", "entities/", "names/"]
 
 
 @pytest.fixture

@@ -50,7 +50,7 @@ async function draw(view) {
   drawSides(sides, { by, choose, picker: (side, ...rest) => kind.picker(side, options, ...rest) });
   drawTopics(reply, sides);
   const mixed = new Set(sides.map((side) => side.language)).size > 1;
-  fill(byId("caveat"), mixed && _("These monitors differ in language, and so in how sentiment is measured."));
+  fill(byId("caveat"), mixed && _("These monitors differ in language, and sentiment is not measured equally well in each."));
   reveal();
   await Promise.all([drawDrawer(view, shown(sides, reply.topics)), drawLines(view, sides, by)]);
 }
