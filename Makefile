@@ -13,7 +13,8 @@ install: .venv/installed
 run: install
 	@exec $(BIN)/newsmonitor start $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
 
-test: install .venv/installed-dev
+test: .venv/installed .venv/installed-dev
+	@DATABASE_URL= scripts/provide.sh postgresql
 	@scripts/provide.sh chromium
 	@exec $(BIN)/python -m pytest $(ARGS)
 
