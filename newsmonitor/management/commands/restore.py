@@ -8,7 +8,7 @@ from django.db import connection
 
 from apps.analysis.models import Correction
 from apps.ingest.models import Headline, Media, Monitor
-from apps.ingest.seed import STARTING_MONITORS
+from apps.ingest.seed import starting_monitors
 from newsmonitor import backups, database, schema
 from newsmonitor.errors import UserError
 from newsmonitor.locks import lock
@@ -48,7 +48,7 @@ def holds_data() -> bool:
         return bool(schema.tables())
     monitors = Monitor.objects.real()
     return (
-        monitors.exclude(slug__in=[fields["slug"] for fields in STARTING_MONITORS]).exists()
+        monitors.exclude(slug__in=[monitor.slug for monitor in starting_monitors()]).exists()
         or Headline.objects.filter(monitors__in=monitors).exists()
         or Media.objects.filter(invented=False).exists()
         or Correction.objects.exists()
