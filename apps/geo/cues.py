@@ -59,6 +59,9 @@ BRANDS = folded("""
     persib persija persebaya persis persik persita persipura persiraja persela persiba persikabo persijap
     persikota persiku persipa persewar persekat persikab persegres perseden perseru persibo persipal
     ps psis psm pss psms psim psps psbs pscs psds arema maung
-    bank bpd pupuk semen ka kri kmp bus suku sate soto nasi pempek gudeg
+    bank bpd pupuk semen tribun radar harian ka kri kmp bus suku sate soto nasi pempek gudeg
 """)
 CLUB_ENDINGS = folded("fc united")
+SPORT = folded("""
+    vs lawan kontra laga liga piala proliga ibl klasemen gol skor pelatih pemain klub tim kalahkan tekuk juara
+""")

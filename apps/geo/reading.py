@@ -55,9 +55,11 @@ def _mend(words: Words, names: list[Name], phrase: Phrase) -> None:
     """Give a known name to the spans inside it. If it is clearly a place, it replaces them, or is added."""
     first, last, key, entry = phrase
     touched = [name for name in names if name.first < last and first < name.last]
-    if any(name.first < first or name.last > last for name in touched):
-        return
     kinds = {name.span.kind for name in touched}
+    if any(name.first < first or name.last > last for name in touched):
+        if kinds == {PLACE} and _is_cut(phrase, touched):
+            _join(words, names, touched, first, last, PLACE)
+        return
     exact = len(touched) == 1 and (touched[0].first, touched[0].last) == (first, last)
     # In "Polda [Metro]" the span is only the place, and the whole says which one.
     titled = entry.sort is Sort.INSTITUTION and kinds == {PLACE} and words.at(first) in cues.COMMANDS
@@ -67,12 +69,24 @@ def _mend(words: Words, names: list[Name], phrase: Phrase) -> None:
     elif _is_clear(words, phrase, kinds):
         if not touched and words.before(first) in cues.SITES and not any(n.last == first for n in names):
             first -= 1
-        start = min([words.starts[first], *(name.span.start for name in touched)])
-        end = max([words.ends[last - 1], *(name.span.end for name in touched)])
         kind = ORGANISATION if entry.sort is Sort.INSTITUTION and kinds != {PLACE} else PLACE
-        names[:] = [name for name in names if name not in touched]
-        names.append(Name(Span(start, end, kind), first, last, key, entry))
-        names.sort(key=lambda name: name.span)
+        joined = _join(words, names, touched, first, last, kind)
+        joined.key, joined.entry = key, entry
+
+
+def _is_cut(phrase: Phrase, touched: Sequence[Name]) -> bool:
+    """Whether a span ends or starts inside a known name, as in "[Pelabuhan Tanjung] Perak"."""
+    whole = any(name.first <= phrase.first and phrase.last <= name.last for name in touched)
+    return not whole and phrase.key not in gazetteer.homonyms() and not any(name.entry for name in touched)
+
+
+def _join(words: Words, names: list[Name], parts: Sequence[Name], first: int, last: int, kind: str) -> Name:
+    """Put one name in the place of `parts`, reaching at least from word `first` to `last`."""
+    start = min([words.starts[first], *(name.span.start for name in parts)])
+    end = max([words.ends[last - 1], *(name.span.end for name in parts)])
+    joined = Name(Span(start, end, kind), *words.within(start, end))
+    names[:] = sorted([joined, *(name for name in names if name not in parts)], key=lambda name: name.span)
+    return joined
 
 
 def _is_clear(words: Words, phrase: Phrase, kinds: set[str]) -> bool:
@@ -92,12 +106,19 @@ def _is_clear(words: Words, phrase: Phrase, kinds: set[str]) -> bool:
     if homonym:
         titled = before in cues.OFFICES and before not in cues.PROVINCE
         pointed = before in ("di", "asal") and phrase.key not in cues.COMMON_WORDS
-        return sort is Sort.AREA and (titled or pointed) and not words.is_doubled(phrase.last)
+        if sort is not Sort.AREA:
+            return before in cues.DISTRICTS and phrase.key in gazetteer.districts()
+        return (titled or pointed) and not words.is_doubled(phrase.last)
     if sort is Sort.DISTRICT:
         return before in cues.OFFICES
-    if kinds and not (sort is Sort.AREA and kinds == {PERSON}):
+    if kinds and (sort is not Sort.AREA or (ORGANISATION in kinds and _is_sport(words))):
         return before in cues.OFFICES or before in cues.POINTERS
     return sort is not Sort.WIDE
+
+
+def _is_sport(words: Words) -> bool:
+    """Whether a town's name may stand for its team."""
+    return not cues.SPORT.isdisjoint(words.keys)
 
 
 def _is_namesake(phrase: Phrase) -> bool:
@@ -115,8 +136,19 @@ def _interpret(words: Words, name: Name, inner: Sequence[Phrase]) -> tuple[str, 
     """Make what we can of a span that is not itself a known name, from the known names inside it."""
     keys = words.keys[name.first : name.last]
     if name.span.kind == ORGANISATION and (keys[0] not in cues.LOCAL_BODIES or len(keys) == 1):
-        # "BEM UI" is somewhere; "Bank Jatim" and "Persib Bandung" are not.
-        inner = [phrase for phrase in inner if phrase.entry.sort is Sort.INSTITUTION]
+        # "BEM UI" and "PLN Batam" are somewhere; "Bank Jatim" and "Persib Bandung" are not.
+        branch = cues.BRANDS.isdisjoint(keys) and not _is_sport(words)
+        inner = [
+            phrase
+            for phrase in inner
+            if phrase.entry.sort is Sort.INSTITUTION
+            or (
+                branch
+                and phrase.entry.sort is Sort.AREA
+                and name.first < phrase.first
+                and phrase.last == name.last
+            )
+        ]
     elif keys[0] in cues.STREETS and keys[1:2] != ["raya"]:
         inner = [phrase for phrase in inner if phrase.first > name.first + 1 or not _is_namesake(phrase)]
     elif found := _core(keys, pointed=words.before(name.first) in cues.BEFORE_VILLAGE):
@@ -127,16 +159,18 @@ def _interpret(words: Words, name: Name, inner: Sequence[Phrase]) -> tuple[str, 
         reached = ({at.province for at in phrase.entry.locations} for phrase in ends)
         shared = tuple(map(Location, sorted(set.intersection(*reached))))
         return "", Entry(Sort.DISTRICT, shared) if shared else Entry(Sort.WIDE)
-    if telling := [phrase for phrase in inner if _is_telling(phrase, name)]:
+    if telling := [phrase for phrase in inner if _is_telling(words, phrase, name)]:
         best = max(telling, key=lambda p: (p.entry.sort not in (Sort.DISTRICT, Sort.WIDE), p.first))
         return best.key, best.entry
     return "", None
 
 
-def _is_telling(phrase: Phrase, name: Name) -> bool:
+def _is_telling(words: Words, phrase: Phrase, name: Name) -> bool:
     """Whether a known name says where a longer one is: "Pasar Ikan Lamongan" does, "Puncak Jokowi" not."""
     sort, at_end = phrase.entry.sort, phrase.last == name.last
     if phrase.key in gazetteer.homonyms():
+        if phrase.first == name.first and sort is Sort.AREA:  # The span runs on: "di [Medan Tikam] Istri".
+            return _is_clear(words, phrase, set())
         return at_end and sort in (Sort.AREA, Sort.ABROAD) and phrase.key not in cues.COMMON_WORDS
     return sort is not Sort.FOREIGN_CITY and (at_end or sort is not Sort.DISTRICT)
 

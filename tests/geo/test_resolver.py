@@ -125,6 +125,24 @@ def test_spans_are_mended_and_clear_names_recovered(marked, expected):
 
 
 @pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("Kapal Tiba di [Pelabuhan Tanjung] Perak", "JI"),
+        ("Pria di [Medan Tikam] Tetangga", "SU"),
+        ("Pasukan Berlatih di [Padang Tandus]", ""),
+        ("{Manado} Tambah Puskesmas", "SA"),
+        ("{Manado} Kalahkan Tuan Rumah", ""),
+        ("{Bulog Merauke} Salurkan Beras", "PS"),
+        ("{Satya Wacana Salatiga} Lolos ke Final IBL", ""),
+        ("{PT Semen Padang} Buka Klinik", ""),
+        ("Camat Penjaringan Tinjau Posyandu", "JK"),
+    ],
+)
+def test_a_span_of_the_wrong_length_or_kind_is_still_read(marked, expected):
+    assert provinces(marked) == expected
+
+
+@pytest.mark.parametrize(
     ("marked", "regency"),
     [
         ("Bupati [Bogor] Hadir", "32.01"),
