@@ -1,13 +1,17 @@
-"""Scores the shipped model on the test headlines, beside the study's method and a bag of words.
+"""Scores the shipped model on the test headlines, by subset, each figure beside its baselines.
 
-    python benchmarks/label_accuracy.py ../shared/data/headlines [--write]
+    python benchmarks/label_accuracy.py ../shared/data [--write]
 
-`--write` keeps the figures in apps/analysis/model/scores.json, for the method page.
+`--write` keeps the main figures in apps/analysis/model/scores.json, for the method page.
 """
 
 import argparse
 import json
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -17,10 +21,12 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 from apps.analysis.evaluation import ALL, evaluate
 from apps.analysis.labeller import Labeller
-from apps.analysis.model import SHIPPED
-from apps.analysis.scoring import Tally
+from apps.analysis.model import LabelSet
+from apps.analysis.model.scores import SCORES
+from apps.analysis.scoring import Score, Tally
 from apps.analysis.training.examples import Example, read_examples
 from apps.analysis.vader import Vader
+from apps.geo import gazetteer
 
 MEASURES = {
     "sentiment": "macro_f1",
@@ -29,64 +35,110 @@ MEASURES = {
     "stance": "macro_f1",
     "concerns": "micro_f1",
 }
+Said = Sequence[Collection[str]]  # A baseline's answer for each row of a test file.
 
 
-def bag_of_words(train: list[Example], test: list[Example], slug: str) -> float:
+def bag_of_words(label_set: LabelSet, train: Sequence[Example], texts: Sequence[str]) -> Said:
     """TF-IDF of words and letters, and logistic regression."""
-    train, test = ([row for row in rows if slug in row.labels] for rows in (train, test))
+    rows = [row for row in train if label_set.slug in row.labels]
     features = make_union(
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), min_df=2, sublinear_tf=True),
     )
     regression = LogisticRegression(C=3, class_weight="balanced", solver="liblinear")
     pipeline = make_pipeline(features, OneVsRestClassifier(regression))
-    texts, unseen = ([row.text for row in rows] for rows in (train, test))
-    truth = [row.values(slug) for row in test]
-    if MEASURES[slug] == "macro_f1":
-        said = pipeline.fit(texts, [row.labels[slug] for row in train]).predict(unseen)
-        return Tally(truth, [[label] for label in said]).macro_f1().value
+    known, labels = [row.text for row in rows], [row.labels[label_set.slug] for row in rows]
+    if not label_set.multi:
+        return [[label] for label in pipeline.fit(known, labels).predict(texts)]
     columns = MultiLabelBinarizer()
-    said = pipeline.fit(texts, columns.fit_transform([row.labels[slug] for row in train])).predict(unseen)
-    return Tally(truth, columns.inverse_transform(said)).micro_f1().value
+    return columns.inverse_transform(pipeline.fit(known, columns.fit_transform(labels)).predict(texts))
 
 
-def vader(translated: list[Example]) -> float:
-    """The study's thresholds, on translations made beforehand."""
-    said = [
-        [value] for value in Vader().sentiments([row.text for row in translated], ["en"] * len(translated))
+def name_matching(texts: Sequence[str]) -> Said:
+    """The official names of provinces, regencies and cities, the longest first."""
+    where = {each.plain_name.lower(): each.province for each in gazetteer.regencies().values()}
+    where |= {each.name.lower(): each.code for each in gazetteer.provinces().values()}
+    names = re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(where, key=len, reverse=True)))})\b")
+    return [{where[name] for name in names.findall(text.lower())} for text in texts]
+
+
+def vader(english: Sequence[Example]) -> Said:
+    return [[value] for value in Vader().sentiments([row.text for row in english], ["en"] * len(english))]
+
+
+def baseline(test: Sequence[Example], said: Said, subset: str, task: str, measure: str) -> Score | None:
+    pairs = [
+        (row.provinces or [] if task == "provinces" else row.values(task), answer)
+        for row, answer in zip(test, said, strict=True)
+        if subset in (ALL, row.subset) and task in ("provinces", *row.labels)
     ]
-    return Tally([row.values("sentiment") for row in translated], said).macro_f1().value
+    tally = Tally(*zip(*pairs, strict=True))
+    if measure.startswith("f1:"):
+        return tally.by_label().get(measure.removeprefix("f1:"), (0, None))[1]
+    return getattr(tally, measure)() if hasattr(tally, measure) else None
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("data", type=Path, help="the folder that holds benchmarks/ and headlines/")
     parser.add_argument("--write", action="store_true")
     options = parser.parse_args()
+    headlines, labeller = options.data / "headlines", Labeller()
 
-    labeller = Labeller()
-    train = [
-        row for name in ("train.jsonl", "train-sentiment.csv") for row in read_examples(options.folder / name)
-    ]
-    scores = []
-    for name in ("test.jsonl", "test-health.jsonl"):
-        test = read_examples(options.folder / name)
-        for task, measure, size, score in evaluate(labeller, test)[ALL]:
-            if MEASURES.get(task) != measure:
-                continue
-            row = {"task": task, "set": name, "rows": size, "labelled_by": "model"}
-            row |= {"metric": measure.replace("_f1", "-F1"), **score._asdict()}
-            if task not in ("provinces", "entities"):
-                row["bag_of_words"] = bag_of_words(train, test, task)
-            if (name, task) == ("test.jsonl", "sentiment"):
-                row["study"] = vader(read_examples(options.folder / "test-english.csv"))
-            scores.append(
-                {key: round(value, 3) if isinstance(value, float) else value for key, value in row.items()}
-            )
-            print(*(f"{key}={value}" for key, value in scores[-1].items()))
+    train = [*read_examples(headlines / "train.jsonl"), *read_examples(headlines / "train-sentiment.csv")]
+    ours = {name: read_examples(headlines / name) for name in ("test.jsonl", "test-health.jsonl")}
+    tests = ours | {
+        name: [
+            replace(row, language=code)
+            for row in read_examples(options.data / "benchmarks" / name / "test.csv")
+        ]
+        for name, code in (("cnbc-headlines", "id"), ("semeval-headlines", "en"))
+    }
+    english = {
+        "test.jsonl": read_examples(headlines / "test-english.csv"),
+        "semeval-headlines": tests["semeval-headlines"],
+    }
+    all_texts = [row.text for test in tests.values() for row in test]
+    fitted = {
+        each.slug: dict(zip(all_texts, bag_of_words(each, train, all_texts), strict=True))
+        for each in labeller.model.sets
+    }
+
+    scores: list[dict[str, Any]] = []
+    for name, test in tests.items():
+        texts = [row.text for row in test]
+        baselines: dict[str, dict[str, Said]] = {
+            slug: {"bag of words": [said[text] for text in texts]} for slug, said in fitted.items()
+        }
+        baselines["provinces"] = {"name matching": name_matching(texts)}
+        if name in english:
+            baselines["sentiment"]["VADER"] = vader(english[name])
+        for subset, figures in evaluate(labeller, test).items():
+            for task, measure, size, score in figures:
+                beside = [
+                    f"{method} {other}"
+                    for method, said in baselines.get(task, {}).items()
+                    if (other := baseline(test, said, subset, task, measure))
+                ]
+                print(name, subset, task, measure, size, score, *beside, sep=" | ")
+                if subset == ALL and MEASURES.get(task) == measure:
+                    about = {"task": task, "set": name, "rows": size, "metric": measure.replace("_f1", "-F1")}
+                    scores.append(
+                        about | {"labelled_by": "model" if name in ours else "people"} | score.rounded()
+                    )
+
     if options.write:
-        content = json.dumps({"version": labeller.version, "scores": scores}, indent=2)
-        SHIPPED.with_name("scores.json").write_text(f"{content}\n", encoding="utf-8")
+        counts = {
+            each.slug: {
+                label: sum(
+                    each.slug in row.labels and label in row.values(each.slug) for row in tests["test.jsonl"]
+                )
+                for label in each.labels
+            }
+            for each in labeller.model.sets
+        }
+        content = {"version": labeller.version, "scores": scores, "label_counts": counts}
+        SCORES.write_text(f"{json.dumps(content, indent=2)}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from django.views.i18n import JavaScriptCatalog
 
 from apps.analysis import audit
 from apps.analysis.models import Sentiment
+from apps.dashboard import accuracy
 from apps.dashboard.figures import MIN_HEADLINES
 from apps.geo import gazetteer
 from apps.ingest.models import Credibility, Monitor
@@ -82,7 +83,10 @@ class Method(Page):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
-            min_headlines=MIN_HEADLINES, audits=audit.published(self.request.user), **kwargs
+            min_headlines=MIN_HEADLINES,
+            scores=accuracy.rows(),
+            audits=audit.published(self.request.user),
+            **kwargs,
         )
 
 
