@@ -2,6 +2,7 @@ from django.utils.translation import gettext_noop
 
 from apps.analysis.models import SENTIMENT, LabelSet, Sentiment
 from apps.analysis.tasks import analyse_pending, learn, look_up_names
+from apps.analysis.topics.tasks import survey_due
 from apps.ingest.models import Monitor
 from newsmonitor.background import ANALYSIS, COLLECTION, every
 
@@ -33,6 +34,7 @@ VACCINE_SETS: dict[str, dict[str, object]] = {
 def seed(**kwargs: object) -> None:
     every(1, ANALYSIS, analyse_pending)
     every(1, ANALYSIS, learn)
+    every(2, ANALYSIS, survey_due)
     every(5, COLLECTION, look_up_names)
     LabelSet.objects.get_or_create(slug=SENTIMENT, defaults={"name": "Sentiment", "labels": Sentiment.values})
     for slug, defaults in VACCINE_SETS.items():

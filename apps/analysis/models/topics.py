@@ -1,4 +1,4 @@
-from typing import Self
+from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.ingest.models import Monitor
 
-WORDS_IN_NAME = 3
+FEWEST = 200  # different titles, below which groups are mostly chance
 
 
 class Survey(models.Model):
@@ -17,6 +17,7 @@ class Survey(models.Model):
     encoder = models.CharField(max_length=64)
     mean = models.BinaryField(help_text="Of the headlines' unit vectors, as float32.")
     headlines = models.IntegerField(help_text="How many the monitor had.")
+    enough = models.BooleanField(default=True, help_text="Whether it had enough different titles.")
     finished_at = models.DateTimeField(null=True, help_text="Null until every headline has been sorted.")
 
     def __str__(self) -> str:
@@ -33,6 +34,10 @@ class TopicQuerySet(models.QuerySet["Topic"]):
         merged = Topic.objects.with_head().filter(head__in=self.with_head().values("head"))
         return list(merged.values_list("pk", flat=True))
 
+    def with_total(self) -> models.QuerySet[Any]:
+        """`total` is its size with that of the topics merged into it."""
+        return self.annotate(total=models.F("size") + models.Sum("parts__size", default=0))
+
     def heads(self) -> Self:
         return self.filter(merged_into=None)
 
@@ -40,11 +45,18 @@ class TopicQuerySet(models.QuerySet["Topic"]):
         """Merged ones too. Such a one is hidden or not with the topic that it was merged into."""
         return self.filter(models.Q(merged_into=None, hidden=False) | models.Q(merged_into__hidden=False))
 
+    def edited(self) -> Self:
+        """Those that staff have named, hidden or merged."""
+        heads = Topic.objects.filter(merged_into=models.OuterRef("pk"))
+        untouched = models.Q(~models.Exists(heads), staff_name="", hidden=False, merged_into=None)
+        return self.exclude(untouched)
+
 
 class Topic(models.Model):
     """A cluster of a monitor's headlines. `Fact.topic` says which they are."""
 
     monitor = models.ForeignKey(Monitor, models.CASCADE, related_name="topics", verbose_name=_("monitor"))
+    found_name = models.TextField(_("name from its words"), blank=True)
     words = ArrayField(models.TextField(), verbose_name=_("words"))
     typical = ArrayField(models.BigIntegerField(), default=list, help_text="Headlines, most typical first.")
     size = models.IntegerField(default=0, help_text="Its headlines at the last survey.")
@@ -72,4 +84,4 @@ class Topic(models.Model):
 
     @property
     def name(self) -> str:
-        return self.staff_name or ", ".join(self.words[:WORDS_IN_NAME]) or f"#{self.pk}"
+        return self.staff_name or self.found_name or ", ".join(self.words[:3]) or f"#{self.pk}"

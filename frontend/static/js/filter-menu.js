@@ -3,7 +3,7 @@
 import { apiUrl, fetchJson } from "./api.js";
 import { byId, el, fill } from "./dom.js";
 import { days, filter } from "./filter.js";
-import { _ } from "./i18n.js";
+import { _, ngettext } from "./i18n.js";
 import { state, update } from "./state.js";
 
 const TYPING_DELAY = 350;
@@ -11,6 +11,8 @@ const SUGGESTED_OUTLETS = 200;
 
 const form = byId("filters");
 const menu = form.closest("details");
+const topicNames = new Map();
+let offeredTopics = [];
 let typing;
 
 /** A button that removes `key` from the state. */
@@ -30,12 +32,34 @@ export function filtersInUse() {
 
 /** `unlisted` are the keys that the view shows in a way of its own. */
 export function drawFilters(unlisted) {
+  const { topic } = state();
+  if (topic && !topicNames.has(topic) && !topic.includes(",") && !unlisted.includes("topic")) {
+    fetchTopics(filter()).then(([found]) => found && topicNames.set(topic, found.name) && drawFilters(unlisted));
+  }
+  drawTopics();
   for (const field of form.elements) {
     const beingTyped = field === document.activeElement && field.tagName === "INPUT" && typing;
     if (!beingTyped) field.value = state()[field.name] ?? "";
   }
   const listed = filtersInUse().filter(({ key }) => !unlisted.includes(key));
   fill(byId("chips"), listed.map(({ key, text }) => chip(key, text)));
+}
+
+async function fetchTopics(parameters) {
+  const { results } = await fetchJson(apiUrl("topics/", parameters)).catch(() => ({ results: [] }));
+  for (const { id, name } of results) topicNames.set(String(id), name);
+  return results;
+}
+
+/** The chosen topic, or branch of topics, is always on offer. */
+function drawTopics() {
+  const { topic } = state();
+  const select = form.elements.topic;
+  const values = new Set([topic, ...offeredTopics].filter(Boolean));
+  const name = (value) => topicNames.get(value) ?? ngettext("%(count)s topic", "%(count)s topics", value.split(",").length);
+  fill(select, select.options[0], [...values].map((value) => el("option", { value }, name(value))));
+  select.value = topic ?? "";
+  select.closest("label").hidden = !values.size;
 }
 
 function apply({ name, type, value }) {
@@ -57,6 +81,10 @@ addEventListener("popstate", () => (typing = false));
 
 menu.addEventListener("toggle", async () => {
   if (!menu.open) return;
+  fetchTopics(filter({ topic: null })).then((topics) => {
+    offeredTopics = topics.map(({ id }) => String(id));
+    drawTopics();
+  });
   const url = apiUrl("media/", filter({ media: null, limit: SUGGESTED_OUTLETS }));
   const { results } = await fetchJson(url).catch(() => ({ results: [] }));
   fill(byId("outlets"), results.map(({ host, name }) => el("option", { value: host || name }, name)));

@@ -10,6 +10,7 @@ import { CREDIBILITIES, SENTIMENTS } from "./vocabulary.js";
 
 const PAGE = 15;
 const MOST_COPIES = 200;
+const MOST_SIMILAR = 5;
 
 const drawn = new WeakMap();
 
@@ -22,7 +23,7 @@ export async function drawHeadlines(node, view, parameters) {
   drawn.set(node, content);
   if (!first.results.length) return fill(node, el("p", { class: "empty" }, _("No headlines.")));
 
-  const items = (page) => page.results.map((one) => headlineItem(one, copiesButton(one, parameters)));
+  const items = (page) => page.results.map((one) => headlineItem(one, copiesButton(one, parameters), similarButton(one, parameters)));
   const list = el("ul", { class: "headlines" }, items(first));
   let { next } = first;
   const more = loader({ class: "more" }, _("More headlines"), async () => {
@@ -82,12 +83,26 @@ function marked(title, places) {
 function copiesButton({ id, story, copies }, parameters) {
   if (!(copies > 1)) return null;
   const text = ngettext("%(count)s more copy", "%(count)s more copies", copies - 1);
+  return unfolder(text, async () => {
+    const { results } = await fetchJson(apiUrl("headlines/", { ...parameters, story, limit: MOST_COPIES }));
+    return results.filter((one) => one.id !== id);
+  });
+}
+
+/** Unfolds the headlines closest in meaning, from the whole monitor: the list's own filter would hide the news. */
+export function similarButton({ id }, { monitor, basis }) {
+  const url = apiUrl(`headlines/${id}/similar/`, { monitor, basis, limit: MOST_SIMILAR });
+  return unfolder(_("More like this"), async () => (await fetchJson(url)).results);
+}
+
+/** A button that shows and hides, under its own headline, those that `load` gives. */
+function unfolder(text, load) {
   let list;
   const button = loader({ class: "plain", "aria-expanded": "false" }, text, async () => {
     if (list) list.hidden = !list.hidden;
     else {
-      const { results } = await fetchJson(apiUrl("headlines/", { ...parameters, story, limit: MOST_COPIES }));
-      list = el("ul", { class: "headlines" }, results.filter((one) => one.id !== id).map((one) => headlineItem(one)));
+      const items = (await load()).map((one) => headlineItem(one));
+      list = el("ul", { class: "headlines" }, items.length ? items : el("li", { class: "note" }, _("No headlines.")));
       button.closest("li").append(list);
     }
     button.ariaExpanded = !list.hidden;
