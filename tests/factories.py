@@ -10,6 +10,7 @@ from apps.analysis.models import Embedding, Entity, Fact, Label, Placement
 from apps.analysis.models.topics import Survey, Topic
 from apps.analysis.recount import recount
 from apps.geo import gazetteer
+from apps.ingest import coverage
 from apps.ingest.models import Headline, Media, Membership, Monitor, Todo
 
 DAY = datetime.date(2024, 3, 4)  # a Monday
@@ -76,3 +77,12 @@ def topic(word, centre, slug="dengue", **fields):
 
 def sort(rows, topic):
     Fact.objects.filter(monitor=topic.monitor, headline__in=rows).update(topic=topic.pk)
+
+
+def collected(slug, first, last, source="file", status="complete"):
+    coverage.record(monitor(slug), source, coverage.days_from(first, last), status)
+
+
+def outbreak(day, place="ID-AC", stories=8, title="Banjir rendam desa", **fields):
+    """So many negative stories that share their words."""
+    return [labelled(f"{title} {next(numbers)}", places=[place], day=day, **fields) for _ in range(stories)]
