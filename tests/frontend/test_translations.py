@@ -27,3 +27,10 @@ def test_the_address_outranks_the_browsers_language(client, db):
     assert "Cara pengukuran" in title("?lang=id", "en")
     assert "How it is measured" in title("?lang=en", "id")
     assert "How it is measured" in title("?lang=tlh", "en")
+
+
+def test_a_missing_page_says_so_in_the_readers_language_and_leads_to_the_map(client, db):
+    response = client.get("/nothing/", headers={"Accept-Language": "id"})
+
+    assert response.status_code == 404
+    assert '<a href="/">Buka peta</a>' in response.text

@@ -1,7 +1,7 @@
 // What lies behind the figures of a province, or of the country: its trend, regencies, outlets and headlines.
 
 import { keyItem } from "../charts/key.js";
-import { ranking } from "../charts/ranking.js";
+import { drawRanking } from "../charts/ranking.js";
 import { trend } from "../charts/trend.js";
 import { byId, el, fill, fit } from "../dom.js";
 import { chip } from "../filter-menu.js";
@@ -18,7 +18,6 @@ const WHOLE_LIST = { tone: null, regency: null, outlet: null, placed: null };
 const FEW = { province: 4, country: 12 };
 const MOST_RANKED = 100;
 
-const unfolded = new Set();
 let arriving = false;
 
 /** Show the headlines behind a number: the country's, unless `changes` name a province. */
@@ -50,8 +49,8 @@ export async function drawDetail(view, figure) {
   drawTrend(own, figure.periods);
   const regencyRows = regencies.results.map((one) => ({ ...one, key: one.code, name: one.name.replace(/^Kabupaten /, "Kab. ") }));
   const outletRows = outlets.results.map((one) => ({ ...one, key: one.host || String(one.id), name: one.name || one.host, note: CREDIBILITIES[one.credibility] }));
-  drawRanking(byId("regencies"), _("Regencies and cities"), "regency", regencyRows);
-  drawRanking(byId("publishers"), _("Outlets"), "outlet", outletRows);
+  drawBreakdown(byId("regencies"), _("Regencies and cities"), "regency", regencyRows);
+  drawBreakdown(byId("publishers"), _("Outlets"), "outlet", outletRows);
   drawNarrowing(counts, [...regencyRows, ...outletRows]);
 
   if (arriving) {
@@ -87,18 +86,11 @@ function drawTrend(own, national) {
   fit(node, (width) => fill(node, head, trend({ ...chart, width }), remark));
 }
 
-function drawRanking(node, heading, key, rows) {
+function drawBreakdown(node, heading, key, rows) {
   if (!rows.length) return fill(node);
   const few = state().province ? FEW.province : FEW.country;
-  const open = unfolded.has(key);
   const onChoose = (value) => update({ [key]: value === state()[key] ? null : value });
-  function onclick() {
-    if (!unfolded.delete(key)) unfolded.add(key);
-    drawRanking(node, heading, key, rows);
-  }
-  const toggle = el("button", { type: "button", class: "plain", "data-key": "toggle", onclick }, open ? _("Fewer") : _("More"));
-  const list = ranking({ rows: open ? rows : rows.slice(0, few), chosen: state()[key], onChoose });
-  fill(node, el("h3", {}, heading), list, rows.length > few && toggle);
+  drawRanking(node, { rows, few, heading: el("h3", {}, heading), chosen: state()[key], onChoose });
 }
 
 function drawNarrowing(counts, rows) {
