@@ -33,6 +33,7 @@ export function list(items) {
 
 /** A difference between two shares, in percentage points and with its sign. */
 export const points = (difference) => signed(difference * 100).replace("-", "−");
+export const change = (difference) => ngettext("%(change)s point", "%(change)s points", Math.round(Math.abs(difference) * 100), { change: points(difference) });
 
 export const interval = (low, high) => `${number(low * 100)}–${percent(high)}`;
 

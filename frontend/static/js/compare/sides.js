@@ -74,7 +74,7 @@ function counts(side, position) {
 }
 
 function against(difference, first) {
-  const [change, low, high] = [difference.share, difference.low, difference.high].map(format.points);
-  const amount = el(isClear(difference) ? "strong" : "span", {}, _("%(change)s points", { change }));
+  const [low, high] = [difference.low, difference.high].map(format.points);
+  const amount = el(isClear(difference) ? "strong" : "span", {}, format.change(difference.share));
   return el("p", { class: "note against" }, _("%(amount)s against %(first)s (%(low)s to %(high)s)", { amount, first: first.name, low, high }));
 }

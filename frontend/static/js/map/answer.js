@@ -70,7 +70,7 @@ function where(map) {
     return [most && _("The most bad news was in %(provinces)s.", most)];
   }
   const highest = leading((one) => one.negative_share, (one) => format.percent(one.negative_share));
-  const rising = leading((one) => one.change, (one) => _("%(change)s points", { change: format.points(one.change) }), { count: 2, least: NOTABLE_RISE });
+  const rising = leading((one) => one.change, (one) => format.change(one.change), { count: 2, least: NOTABLE_RISE });
   return [highest && _("The share was highest in %(provinces)s.", highest), rising && _("It rose most in %(provinces)s.", rising)];
 }
 

@@ -116,7 +116,7 @@ function remarks(province) {
     share === null
       ? !MEASURES[shown.key].needsPeak && _("Too few for a share")
       : !state().sentiment && _("%(share)s negative (%(interval)s)", { share: format.percent(share), interval: format.interval(low, high) }),
-    change !== null && !state().sentiment && _("%(change)s points on the period before", { change: format.points(change) }),
+    change !== null && !state().sentiment && _("%(change)s on the period before", { change: format.change(change) }),
     shown.flagged.includes(province.code) && _("Signal: unusually many negative stories"),
   ].filter(Boolean);
 }
