@@ -68,10 +68,12 @@ def _rows(
             if len(cells) != width or (separator != "\t" and any(cell.count('"') % 2 for cell in cells)):
                 yield Problem(f"line {number}", "a quotation mark is out of place or never closed")
                 continue
+        if line.startswith("```"):  # Pasted from a chat.
+            continue
         if len(cells) > width and any(cell.strip() for cell in cells[width:]):
             reason = f'{len(cells)} cells under {width} columns; text that holds "{separator}" needs quotes'
             yield Problem(f"line {number}", reason)
         elif len(cells) == 1 < width and cells[0].strip():
             yield Problem(f"line {number}", f"one cell under {width} columns: a note, or a piece of a row")
-        elif not line.startswith("```"):  # Pasted from a chat.
+        else:
             yield f"line {number}", cells

@@ -112,7 +112,7 @@ class HeadlineFile:
                 finder.see(row.where, row.cells.get("date"))
                 if _is_google(text(row.cells.get("link"))):
                     from_google += 1
-                    dashed += " - " in text(row.cells.get("title"))
+                    dashed += " - " in _title(row.cells.get("title"))
         self.order = options.date_order or finder.decide()
         # Google ends every title with its outlet. If only some have a dash, the endings are gone already.
         self.suffixed = dashed > 0.9 * from_google
@@ -137,8 +137,8 @@ class HeadlineFile:
             raise ValueError("the title is not text")
         title, url = _title(cells.get("title")), _address(cells.get("link"))
         outlet, host = _outlet(cells.get("outlet"))
-        if self.suffixed and _is_google(url):
-            outlet = _google_outlet(row, title, outlet)
+        if _is_google(url):
+            outlet = _summary_outlet(row) or (_ending_outlet(title, outlet) if self.suffixed else outlet)
         title = titles.strip_outlet(title, outlet) if outlet else title
         if not dates.is_blank(cells.get("full title")) and cells["full title"] != cells.get("title"):
             title = _title(cells["full title"])
@@ -177,11 +177,13 @@ def _outlet(cell: object) -> tuple[str, str]:
     return ("", name) if "://" in name and links.parse(name).url else (name, "")
 
 
-def _google_outlet(row: Row, title: str, stated: str) -> str:
-    """The outlet as Google put it at the title's end, which the file's own column often only resembles."""
+def _summary_outlet(row: Row) -> str:
     summaries = (SUMMARY_OUTLET.search(cell) for cell in row.record if isinstance(cell, str))
-    if summary := next(filter(None, summaries), None):
-        return html.unescape(summary[1])
+    return next((html.unescape(summary[1]) for summary in summaries if summary), "")
+
+
+def _ending_outlet(title: str, stated: str) -> str:
+    """The outlet as Google put it at the title's end, which the file's own column often only resembles."""
     start, _, ending = title.rpartition(" - ")
     if not start or titles.strip_outlet(title, stated) != title:
         return stated

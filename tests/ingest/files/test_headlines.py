@@ -170,6 +170,16 @@ def test_googles_suffix_is_stripped_only_where_there_is_one(read, rows, titles):
     assert [item.title for item in read(content)] == titles
 
 
+def test_googles_summary_names_the_suffix_even_where_other_titles_have_none(read):
+    summary = '"<font color=""#6f6f6f"">Kabar - Riau</font>"'
+    content = f"judul,link,ringkasan\nSatu\xa0- Kabar - Riau,{GOOGLE},{summary}\nDua,{GOOGLE},{summary}\n"
+    assert [item.title for item in read(content)] == ["Satu", "Dua"]
+
+
+def test_a_table_pasted_from_a_chat_loses_its_fences(read):
+    assert pairs(read(f"```csv\n{CSV}```\n")) == ROWS
+
+
 @pytest.mark.parametrize(
     ("name", "content", "options", "cause"),
     [
