@@ -1,6 +1,6 @@
 """False and caught signals in simulated counts, for the product's model and for EARS C2.
 
-    python benchmarks/signals.py [--first-seed 0] [--seeds 20] [--size 10]
+    python -m benchmarks.signals [--first-seed 0] [--seeds 20] [--size 10]
 
 Each seed draws 39 negative binomial series, with means log-uniform from 0.05 to 50 a day and weekends at 0.6.
 After eight weeks of history come twelve months, in which every signal is false. Then each day of the first
