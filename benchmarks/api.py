@@ -3,9 +3,10 @@
     NEWSMONITOR_HOME=/tmp/million python benchmarks/api.py latency
     NEWSMONITOR_HOME=/tmp/million python benchmarks/api.py load
 
-`latency` times one request after another, and the plain ORM join beside them. `load` imports a backlog,
-starts a worker on it, and sends the page's own mix of requests at a steady rate. `conform` runs
-schemathesis, which must be on the PATH, as a curator. The last two change the data.
+`latency` times the map's requests one after another, and the plain ORM join beside them. `views` times the
+other endpoints. `load` imports a backlog, starts a worker on it, and sends the page's own mix of requests
+at a steady rate. `conform` runs schemathesis, which must be on the PATH, as a curator. The last two change
+the data.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import gzip
 import os
 import random
 import re
+import resource
 import subprocess
 import sys
 import threading
@@ -25,7 +27,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
 
 import django
 
@@ -48,8 +50,21 @@ from apps.ingest.store import Item, store  # noqa: E402
 from newsmonitor import database  # noqa: E402
 
 MONITOR = "covid-19-vaccines"
+VIEWS = [
+    ("signals/", {"details": "false"}),
+    ("signals/", {}),
+    ("briefing/", {}),
+    ("topics/", {}),
+    ("search/", {"about": "stok vaksin menipis"}),
+    ("words/", {}),
+    ("entities/", {}),
+    ("names/", {}),
+    ("compare/", {"by": "province", "sides": "ID-JB,ID-JI"}),
+    ("media/", {"limit": 100}),
+]
 HEADING = "| Request | Median, ms | p95 | Slowest |\n|---|---|---|---|"
-dice = random.Random(1)
+MEGABYTE = 1e6 if sys.platform == "darwin" else 1e3  # in the unit of ru_maxrss
+dice = random.Random()
 
 
 @contextmanager
@@ -66,6 +81,7 @@ def running(*command):
 def serving():
     with running("web", "--port", "0") as server:
         yield next(int(found[1]) for line in server.stdout if (found := re.search(r"at http.*:(\d+)/", line)))
+    print(f"\nLargest process: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / MEGABYTE:.0f} MB")
 
 
 class Client(threading.local):
@@ -74,10 +90,11 @@ class Client(threading.local):
 
     def get(self, path, parameters):
         query = urlencode({"monitor": MONITOR} | parameters)
-        self.connection.request("GET", f"/api/v1/{path}?{query}", headers={"Accept-Encoding": "gzip"})
+        address = urljoin("/api/v1/", f"{path}?{query}")
+        self.connection.request("GET", address, headers={"Accept-Encoding": "gzip"})
         response = self.connection.getresponse()
         body = response.read()
-        if response.status != 200:
+        if response.status != 200 and path != "/healthz":  # It says 503 while no workers run.
             raise RuntimeError(f"{response.status} for {path}?{query}")
         return body
 
@@ -85,6 +102,11 @@ class Client(threading.local):
         started = time.perf_counter()
         self.get(path, parameters)
         return (time.perf_counter() - started) * 1000
+
+    def measure(self, name, path, draw, times):
+        """`{id}` in the path is drawn with the parameters. The first request only warms the server up."""
+        drawn = [draw() for _ in range(times + 1)]
+        show(f"`{path}` {name}", [self.time(path.format(id=one.pop("id", 0)), one) for one in drawn][1:])
 
 
 class Questions:
@@ -162,8 +184,7 @@ def latency(rounds):
         client = Client(port)
 
         def measure(name, path, draw, times=rounds):
-            client.get(path, draw())
-            show(f"`{path}` {name}", [client.time(path, draw()) for _ in range(times)])
+            client.measure(name, path, draw, times)
 
         def interval():
             return {"interval": dice.choice(["day", "week", "month"])}
@@ -199,6 +220,22 @@ def latency(rounds):
         print(f"\nheadlines.csv: {rows / (time.perf_counter() - started):,.0f} rows a second")
 
 
+def views(rounds):
+    ask = Questions()
+    periods = {"a week": lambda: dict(zip(["from", "to"], ask.week(), strict=True)), "all time": dict}
+    with serving() as port:
+        client = Client(port)
+        print(f"{Headline.objects.count():,} headlines\n\n{HEADING}")
+        for name, period in periods.items():
+            for path, parameters in VIEWS:
+                title = f"{urlencode(parameters)} {name}".strip()
+                client.measure(title, path, lambda p=parameters, period=period: p | period(), rounds)
+        for path in ("headlines/{id}/", "headlines/{id}/similar/"):
+            client.measure("", path, lambda: {"id": ask.headline().pk, "monitor": ""}, rounds)
+        for path in ("signals.atom", "schema/", "/healthz"):
+            client.measure("", path, dict, rounds)
+
+
 def visit(ask):
     """What the page asks for as a visitor opens it, steps through weeks, picks a province and filters."""
 
@@ -206,7 +243,8 @@ def visit(ask):
         return dict(zip(["from", "to"], ask.week(), strict=True))
 
     def chart(filters):
-        return [(path, filters | {"interval": "week"}) for path in ("timeline/", "peak/")]
+        weekly = [(path, filters | {"interval": "week"}) for path in ("timeline/", "peak/")]
+        return [*weekly, ("signals/", filters | {"details": "false"})]
 
     def detail(filters):
         return [
@@ -284,15 +322,19 @@ def conform():
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["latency", "load", "conform"])
-    parser.add_argument("--rounds", type=int, default=20, help="requests of each kind, for latency")
+    parser.add_argument("what", choices=["latency", "views", "load", "conform"])
+    parser.add_argument("--rounds", type=int, default=20, help="requests of each kind")
     parser.add_argument("--rate", type=int, default=100)
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--backlog", type=int, default=30_000)
+    parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
+    dice.seed(options.seed)
     with database.ready():
         if options.what == "latency":
             latency(options.rounds)
+        elif options.what == "views":
+            views(options.rounds)
         elif options.what == "conform":
             sys.exit(conform())
         else:
