@@ -1,5 +1,6 @@
 """All settings, fed by the environment. docs/operating.md lists the variables."""
 
+import logging
 import os
 import re
 from pathlib import Path
@@ -216,15 +217,27 @@ SPECTACULAR_SETTINGS = {
 }
 API_RATE = setting("API_RATE", "12000/min", env.rate)
 
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    record.exc_info = None
+    return True
+
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+            "datefmt": "%Y-%m-%d %H:%M:%S%z",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "newsmonitor": {"level": "INFO"},
         "django.request": {"level": "ERROR"},  # Not a line for each 404.
+        "django.security.DisallowedHost": {"filters": [_without_traceback]},  # Scanners send these all day.
         "waitress.queue": {"level": "ERROR"},
     },
 }
