@@ -5,6 +5,7 @@ import csv
 import json
 import subprocess
 import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,13 @@ def write_examples(path: Path, labels: dict[str, str]) -> Path:
 
 def interval(score: dict[str, float]) -> str:
     return "{value:.3f} ({low:.3f} to {high:.3f})".format(**score)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Prints Markdown, as docs/method.md has it."""
+    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
 def data_parser(description: str | None, parts: list[str]) -> argparse.ArgumentParser:

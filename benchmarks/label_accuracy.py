@@ -8,21 +8,22 @@
 import argparse
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+from commands import table
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import MultiLabelBinarizer
 
+from apps.analysis import shipped_scores
 from apps.analysis.evaluation import ALL, evaluate
 from apps.analysis.labeller import Labeller
 from apps.analysis.model import LabelSet
-from apps.analysis.model.scores import SCORES
 from apps.analysis.scoring import Score, Tally
 from apps.analysis.training.examples import Example, read_examples
 from apps.analysis.vader import Vader
@@ -35,7 +36,29 @@ MEASURES = {
     "stance": "macro_f1",
     "concerns": "micro_f1",
 }
+NAMES = {
+    "macro_f1": "macro-F1",
+    "micro_f1": "micro-F1",
+    "precision": "precision",
+    "recall": "recall",
+    "calibration_error": "calibration error",
+}
+OURS = ["test.jsonl", "test-health.jsonl"]
+PEOPLES = {"cnbc-headlines": "id", "semeval-headlines": "en"}
 Said = Sequence[Collection[str]]  # A baseline's answer for each row of a test file.
+
+
+class Result(NamedTuple):
+    file: str
+    subset: str
+    task: str
+    measure: str
+    size: int
+    score: Score
+    baselines: dict[str, Score]
+
+    def beside(self) -> str:
+        return ", ".join(f"{name} {score.value:.3f}" for name, score in self.baselines.items())
 
 
 def bag_of_words(label_set: LabelSet, train: Sequence[Example], texts: Sequence[str]) -> Said:
@@ -78,67 +101,94 @@ def baseline(test: Sequence[Example], said: Said, subset: str, task: str, measur
     return getattr(tally, measure)() if hasattr(tally, measure) else None
 
 
+def results(labeller: Labeller, headlines: Path, tests: dict[str, list[Example]]) -> Iterator[Result]:
+    train = [*read_examples(headlines / "train.jsonl"), *read_examples(headlines / "train-sentiment.csv")]
+    texts = [row.text for name in OURS for row in tests[name]]
+    fitted = {
+        each.slug: dict(zip(texts, bag_of_words(each, train, texts), strict=True))
+        for each in labeller.model.sets
+    }
+    for name, test in tests.items():
+        baselines: dict[str, dict[str, Said]] = {}
+        if name in OURS:
+            baselines = {slug: {"TF-IDF": [said[row.text] for row in test]} for slug, said in fitted.items()}
+            baselines["provinces"] = {"name matching": name_matching([row.text for row in test])}
+        if name == "test.jsonl":
+            baselines["sentiment"]["VADER"] = vader(read_examples(headlines / "test-english.csv"))
+        for subset, figures in evaluate(labeller, test).items():
+            for task, measure, size, score in figures:
+                beside = {
+                    method: other
+                    for method, said in baselines.get(task, {}).items()
+                    if (other := baseline(test, said, subset, task, measure))
+                }
+                yield Result(name, subset, task, measure, size, score, beside)
+
+
+def show(found: Sequence[Result]) -> None:
+    for name in OURS:
+        whole = [each for each in found if (each.file, each.subset) == (name, ALL) and each.task in MEASURES]
+        table(
+            [f"`{name}`", "Rows", "Shipped model", "Baselines"],
+            [
+                (f"{each.task}, {NAMES[each.measure]}", f"{each.size:,}", each.score, each.beside())
+                for each in whole
+                if each.measure == MEASURES[each.task]
+                or (each.task, each.measure)
+                in {("sentiment", "calibration_error"), ("provinces", "precision"), ("provinces", "recall")}
+            ],
+        )
+    main = [each for each in found if each.subset != ALL and MEASURES.get(each.task) == each.measure]
+    table(
+        ["Task", "Subset", "Rows", "Shipped model", "Baselines"],
+        [
+            (task, f"`{each.file}`, {each.subset}", each.size, each.score, each.beside())
+            for task in ("sentiment", "provinces", "entities")
+            for each in main
+            if each.task == task
+        ],
+    )
+    labels = [each for each in found if each.file == "test.jsonl" and each.measure.startswith("f1:")]
+    table(
+        ["Set", "Label", "Times true", "F1", "Baseline"],
+        [
+            (each.task, each.measure.removeprefix("f1:"), each.size, each.score, each.beside())
+            for each in labels
+            if each.task in ("stance", "concerns")
+        ],
+    )
+
+
+def write(labeller: Labeller, found: Sequence[Result]) -> None:
+    scores = [
+        {"task": each.task, "set": each.file, "rows": each.size, "metric": NAMES[each.measure]}
+        | {"labelled_by": "model" if each.file in OURS else "people", **each.score.rounded()}
+        for each in found
+        if each.subset == ALL and MEASURES.get(each.task) == each.measure
+    ]
+    sizes = {(each.task, each.measure): each.size for each in found if each.file == "test.jsonl"}
+    counts = {
+        each.slug: {label: sizes.get((each.slug, f"f1:{label}"), 0) for label in each.labels}
+        for each in labeller.model.sets
+    }
+    content = {"version": labeller.version, "scores": scores, "label_counts": counts}
+    shipped_scores.FILE.write_text(f"{json.dumps(content, indent=2)}\n", encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder that holds benchmarks/ and headlines/")
     parser.add_argument("--write", action="store_true")
     options = parser.parse_args()
     headlines, labeller = options.data / "headlines", Labeller()
-
-    train = [*read_examples(headlines / "train.jsonl"), *read_examples(headlines / "train-sentiment.csv")]
-    ours = {name: read_examples(headlines / name) for name in ("test.jsonl", "test-health.jsonl")}
-    tests = ours | {
-        name: [
-            replace(row, language=code)
-            for row in read_examples(options.data / "benchmarks" / name / "test.csv")
-        ]
-        for name, code in (("cnbc-headlines", "id"), ("semeval-headlines", "en"))
-    }
-    english = {
-        "test.jsonl": read_examples(headlines / "test-english.csv"),
-        "semeval-headlines": tests["semeval-headlines"],
-    }
-    all_texts = [row.text for test in tests.values() for row in test]
-    fitted = {
-        each.slug: dict(zip(all_texts, bag_of_words(each, train, all_texts), strict=True))
-        for each in labeller.model.sets
-    }
-
-    scores: list[dict[str, Any]] = []
-    for name, test in tests.items():
-        texts = [row.text for row in test]
-        baselines: dict[str, dict[str, Said]] = {
-            slug: {"bag of words": [said[text] for text in texts]} for slug, said in fitted.items()
-        }
-        baselines["provinces"] = {"name matching": name_matching(texts)}
-        if name in english:
-            baselines["sentiment"]["VADER"] = vader(english[name])
-        for subset, figures in evaluate(labeller, test).items():
-            for task, measure, size, score in figures:
-                beside = [
-                    f"{method} {other}"
-                    for method, said in baselines.get(task, {}).items()
-                    if (other := baseline(test, said, subset, task, measure))
-                ]
-                print(name, subset, task, measure, size, score, *beside, sep=" | ")
-                if subset == ALL and MEASURES.get(task) == measure:
-                    about = {"task": task, "set": name, "rows": size, "metric": measure.replace("_f1", "-F1")}
-                    scores.append(
-                        about | {"labelled_by": "model" if name in ours else "people"} | score.rounded()
-                    )
-
+    tests = {name: read_examples(headlines / name) for name in OURS}
+    for name, code in PEOPLES.items():
+        rows = read_examples(options.data / "benchmarks" / name / "test.csv")
+        tests[name] = [replace(row, language=code) for row in rows]
+    found = list(results(labeller, headlines, tests))
+    show(found)
     if options.write:
-        counts = {
-            each.slug: {
-                label: sum(
-                    each.slug in row.labels and label in row.values(each.slug) for row in tests["test.jsonl"]
-                )
-                for label in each.labels
-            }
-            for each in labeller.model.sets
-        }
-        content = {"version": labeller.version, "scores": scores, "label_counts": counts}
-        SCORES.write_text(f"{json.dumps(content, indent=2)}\n", encoding="utf-8")
+        write(labeller, found)
 
 
 if __name__ == "__main__":

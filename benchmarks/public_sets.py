@@ -3,13 +3,14 @@
 python benchmarks/public_sets.py ../shared/data [--only smsa cnbc-headlines idner-news-2k english]
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from commands import compare, data_parser, evaluate, interval, official_split
+from commands import compare, data_parser, evaluate, interval, official_split, table
 from sklearn.linear_model import LogisticRegression
 from tokenizers import Tokenizer
 
@@ -20,31 +21,30 @@ from apps.analysis.scoring import Tally
 from apps.analysis.training.dataset import word_tags
 from apps.analysis.training.examples import Example, read_examples
 
-
-def show(name: str, method: str, scores: dict[str, dict[str, float]]) -> None:
-    print(
-        name,
-        method,
-        *(f"{key} {interval(scores[key])}" for key in ("macro_f1", "accuracy")),
-        sep=" | ",
-        flush=True,
-    )
+Row = tuple[object, ...]
 
 
-def sentiment(folder: Path) -> None:
-    show(folder.name, "as shipped", evaluate(folder / "test.csv")["sentiment"])
-    report = compare(*official_split(folder), "--methods", "head,logistic", "--seeds", 1)
-    for method, result in report["methods"].items():
-        show(folder.name, f"fitted: {method}", result["runs"][0])
+def cells(scores: dict[str, dict[str, float]]) -> Row:
+    return interval(scores["macro_f1"]), f"{scores['accuracy']['value']:.3f}"
 
 
-def english(data: Path) -> None:
-    for path in (data / "benchmarks/semeval-headlines/test.csv", data / "headlines/test-english.csv"):
-        name = f"{path.parent.name}/{path.name}"
-        show(name, "model", evaluate(path, "--language", "en", "--model", SHIPPED)["sentiment"])
-        for variant in ("none", "english"):
+def sentiment(folder: Path) -> Iterator[Row]:
+    yield folder.name, "as shipped", *cells(evaluate(folder / "test.csv")["sentiment"])
+    report = compare(*official_split(folder), "--methods", "head,svm", "--seeds", 1)
+    for method, name in (("head", "with a fitted head"), ("svm", "TF-IDF and SVM, fitted")):
+        yield folder.name, name, *cells(report["methods"][method]["runs"][0])
+
+
+def english(data: Path) -> Iterator[Row]:
+    for name, path in (
+        ("semeval-headlines", data / "benchmarks/semeval-headlines/test.csv"),
+        ("test-english.csv", data / "headlines/test-english.csv"),
+    ):
+        # Without --language, the model answers whichever engine English goes to.
+        yield name, "the model", *cells(evaluate(path)["sentiment"])
+        for variant, method in (("none", "VADER"), ("english", "VADER, `--preprocess english`")):
             scores = evaluate(path, "--language", "en", "--engine", "vader", "--preprocess", variant)
-            show(name, f"vader, pre-processing {variant}", scores["sentiment"])
+            yield name, method, *cells(scores["sentiment"])
 
 
 class Words:
@@ -71,12 +71,8 @@ class Words:
         return Tally([example.spans or [] for example in self.examples], said, attrgetter("kind"))
 
 
-def entities(folder: Path) -> None:
-    shipped = evaluate(folder / "test.txt")
-    for task in ("entities", "tagger"):
-        print(
-            folder.name, f"as shipped: {task}", f"micro_f1 {interval(shipped[task]['micro_f1'])}", sep=" | "
-        )
+def entities(folder: Path) -> Iterator[Row]:
+    yield folder.name, "as shipped", interval(evaluate(folder / "test.txt")["entities"]["micro_f1"])
     file = ModelFile.read(SHIPPED)
     train, valid, test = (
         Words(file, read_examples(folder / f"{part}.txt")) for part in ("train", "valid", "test")
@@ -84,17 +80,18 @@ def entities(folder: Path) -> None:
     states, tags = np.concatenate(train.states), np.concatenate(train.tags)
     heads = [LogisticRegression(C=strength, max_iter=300).fit(states, tags) for strength in (0.1, 1, 10)]
     best = max(heads, key=lambda head: valid.tally(head).micro_f1().value)
-    print(folder.name, "fitted: head", f"micro_f1 {test.tally(best).micro_f1()}", sep=" | ")
+    yield folder.name, "with a fitted head", test.tally(best).micro_f1()
 
 
 def main() -> None:
-    parts = {"smsa": sentiment, "cnbc-headlines": sentiment, "idner-news-2k": entities}
-    options = data_parser(__doc__, [*parts, "english"]).parse_args()
-    for name in options.only:
-        if name == "english":
-            english(options.data)
-        else:
-            parts[name](options.data / "benchmarks" / name)
+    options = data_parser(__doc__, ["smsa", "cnbc-headlines", "idner-news-2k", "english"]).parse_args()
+    folders = {name: options.data / "benchmarks" / name for name in options.only}
+    if chosen := [folders[name] for name in ("smsa", "cnbc-headlines") if name in folders]:
+        table(["Sentiment", "Method", "Macro-F1", "Accuracy"], chain.from_iterable(map(sentiment, chosen)))
+    if "idner-news-2k" in folders:
+        table(["Entities", "Method", "Micro-F1"], entities(folders["idner-news-2k"]))
+    if "english" in folders:
+        table(["English", "Method", "Macro-F1", "Accuracy"], english(options.data))
 
 
 if __name__ == "__main__":

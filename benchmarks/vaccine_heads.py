@@ -11,7 +11,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 import torch
-from commands import data_parser
+from commands import data_parser, table
 
 from apps.analysis.learning.head import Inputs
 from apps.analysis.model import Model
@@ -22,6 +22,7 @@ from apps.analysis.training.encoders import MINILM, load_encoder, load_tokenizer
 from apps.analysis.training.examples import Example, read_examples
 
 FOLDS = 5
+METHODS = ["logistic", "svm", HEAD]
 
 
 class Untuned(Methods):
@@ -61,22 +62,30 @@ def main() -> None:
         )
         [label_set] = splits.label_sets(train + valid)
         methods, score = Untuned(label_set), Tally.micro_f1 if label_set.multi else Tally.macro_f1
-        print(f"{slug}, {score.__name__} | all {len(train + valid)} rows | valid.jsonl's {len(valid)}")
         shipped = [each.answers[slug].values for each in Model.load().predict([row.text for row in valid])]
-        print(f"shipped | | {score(Tally(methods.truth(valid), shipped))}")
-        for name in methods.choose([], print):
-            said = out_of_fold(methods, name, train + valid)
-            whole = Tally(methods.truth(train + valid), said)
-            print(
-                name,
-                score(whole),
-                score(Tally(methods.truth(valid), said[len(train) :])),
-                sep=" | ",
-                flush=True,
-            )
-            if name == HEAD:
-                for label, (size, f1) in whole.by_label().items():
-                    print(f"  {label}, {size} rows | {f1}")
+        said = {name: out_of_fold(methods, name, train + valid) for name in METHODS}
+        whole = {name: Tally(methods.truth(train + valid), said[name]) for name in METHODS}
+        on_valid = {name: said[name][len(train) :] for name in METHODS} | {"shipped": shipped}
+        measure = "micro-F1" if label_set.multi else "macro-F1"
+        table(
+            [
+                f"{slug}, {measure}",
+                f"Five folds, {len(train + valid):,} rows",
+                f"`valid.jsonl`, {len(valid)} rows",
+            ],
+            [
+                (
+                    name,
+                    score(whole[name]) if name in whole else "",
+                    score(Tally(methods.truth(valid), answers)),
+                )
+                for name, answers in on_valid.items()
+            ],
+        )
+        table(
+            [f"{slug} label", "Times true", "Head's F1, five folds"],
+            [(label, *figures) for label, figures in whole[HEAD].by_label().items()],
+        )
 
 
 if __name__ == "__main__":

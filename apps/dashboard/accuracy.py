@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from apps.analysis.model import scores
+from apps.analysis import shipped_scores
 
 TASKS = {
     "sentiment": _("Sentiment"),
@@ -24,5 +24,5 @@ TEST_SETS = {
 def rows() -> list[dict[str, Any]]:
     return [
         row | {"name": TASKS[row["task"]], "set": TEST_SETS[row["set"]]}
-        for row in scores.shipped().get("scores", [])
+        for row in shipped_scores.read().get("scores", [])
     ]
