@@ -68,6 +68,9 @@ PAGES = {
     "analysis/correction/": ["", "via=queue", "monitor=measles", "q=vaksin", "q=garut"],
     "ingest/media/": ["", "q=kabar"],
     "ingest/headline/500/change/": [""],
+    "ingest/media/1/change/": [""],
+    "ingest/monitor/1/change/": [""],
+    "ingest/monitor/1/delete/": [""],
     "teach/": [""],
     "audit/": [""],
     "review/": [""],
@@ -120,7 +123,8 @@ def measure(options):
     def call(name, query, **body):
         return client.post(f"/admin/review/{name}/?{query}", body, content_type="application/json")
 
-    for path, queries in PAGES.items():
+    lists = {f"{model._meta.app_label}/{model._meta.model_name}/": [""] for model in admin.site._registry}
+    for path, queries in (PAGES if options.public else lists | PAGES).items():
         for query in queries:
             url = f"/admin/{path}?{query}"
             if options.only in url:
