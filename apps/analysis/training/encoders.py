@@ -25,7 +25,10 @@ def load_encoder(name: str, layers: int | None = None) -> Any:
     """With `layers`, the first so many are kept. Any beyond the encoder's own start untrained."""
     depth = {"num_hidden_layers": layers} if layers else {}
     with loading(name) as source:
-        return transformers.AutoModel.from_pretrained(name, dtype=torch.float32, **depth, **source)
+        # On texts this short, plain attention is quicker than the fused kernels.
+        return transformers.AutoModel.from_pretrained(
+            name, dtype=torch.float32, attn_implementation="eager", **depth, **source
+        )
 
 
 def load_tokenizer(name: str, keep_case: bool) -> Tokenizer:

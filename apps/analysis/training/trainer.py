@@ -17,7 +17,7 @@ from apps.analysis.training.network import Network
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 WARM_UP = 0.06
-CHECKPOINT_SECONDS = 300 if DEVICE.type == "cuda" else 60
+CHECKPOINT_SECONDS = 180
 REPORT_SECONDS = 20
 
 Report = Callable[[str], None]
@@ -32,6 +32,7 @@ class Schedule:
     minutes: float | None = None  # Hurry the learning rate down so as to end by then.
     crf: bool = True
     dropout: float = 0.1
+    frozen: int = 0  # The embeddings and so many of the lowest layers stay as they are, which saves time.
     seed: int = 0
 
 
@@ -65,6 +66,9 @@ def fit(
     for module in network.modules():
         if isinstance(module, torch.nn.Dropout):
             module.p = schedule.dropout
+    if schedule.frozen:
+        for part in (network.encoder.embeddings, network.encoder.encoder.layer[: schedule.frozen]):
+            part.requires_grad_(False)
     run = _fingerprint(network, train, schedule)
     train, valid = train.to(DEVICE), valid.to(DEVICE)
     optimiser = _optimiser(network.to(DEVICE), schedule.rate)
@@ -167,7 +171,6 @@ def save(value: Any, path: Path) -> None:
 
 
 def _forward(network: Network, batch: Dataset) -> dict[str, torch.Tensor]:
-    torch.backends.cuda.enable_cudnn_sdp(False)  # It compiles anew for every shape of batch.
     if DEVICE.type == "cuda":
         half = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
