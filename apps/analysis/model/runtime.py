@@ -73,7 +73,10 @@ class Model:
 
     def scores(self, titles: Sequence[str]) -> dict[str, np.ndarray]:
         """For each set, a row of uncalibrated scores for each title, in the order of its labels."""
-        return self._run([encode(self._tokenizer, title) for title in titles]).scores
+        return self.outputs(titles).scores
+
+    def outputs(self, titles: Sequence[str]) -> Outputs:
+        return self._run([encode(self._tokenizer, title) for title in titles])
 
     def _predict(self, titles: Sequence[str]) -> Iterator[Prediction]:
         texts = [encode(self._tokenizer, title) for title in titles]

@@ -1,22 +1,18 @@
 """Texts and their targets as tensors, which move to the GPU once and are batched there."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 import torch
 from tokenizers import Tokenizer
+from torch.nn.utils.rnn import pad_sequence
 
 from apps.analysis.model import LabelSet
 from apps.analysis.model.words import MAX_CHARACTERS, WORD, encode
 from apps.analysis.training.examples import Example
 from apps.analysis.training.splits import label_sets
 from newsmonitor.errors import UserError
-
-SHARE = 50_000  # Texts that are worth a process of their own to tokenise.
 
 
 @dataclass(frozen=True)
@@ -61,19 +57,31 @@ class Dataset:
 
     @classmethod
     def unlabelled(cls, tokenizer: Tokenizer, texts: Sequence[str]) -> "Dataset":
-        shares = [texts[start : start + SHARE] for start in range(0, len(texts), SHARE)]
-        if len(shares) == 1:
-            parts = [_tokenise(tokenizer, texts)]
-        else:
-            with ProcessPoolExecutor(min(len(shares), os.cpu_count() or 1)) as pool:
-                parts = list(pool.map(partial(_tokenise, tokenizer), shares))
-        return cls(*(_stack(column) for column in zip(*parts, strict=True)))
+        encoded = [encode(tokenizer, text) for text in texts]
+        ids = np.full((len(texts), max(len(each.ids) for each in encoded)), -1, np.int32)
+        anchors = np.full((len(texts), max(1, *(len(each.anchors) for each in encoded))), -1, np.int16)
+        for row, each in enumerate(encoded):
+            ids[row, : len(each.ids)] = each.ids
+            anchors[row, : len(each.anchors)] = each.anchors
+        return cls(torch.from_numpy(ids), torch.from_numpy(anchors))
 
     @classmethod
     def labelled(cls, tokenizer: Tokenizer, examples: Sequence[Example], tasks: Tasks) -> "Dataset":
         data = cls.unlabelled(tokenizer, [example.text for example in examples])
         data.targets = known_targets(examples, tasks, data.anchors.shape[1])
         return data
+
+    @classmethod
+    def joined(cls, parts: Sequence["Dataset"]) -> "Dataset":
+        """A target of the first part that another lacks is unknown there."""
+        targets = {}
+        for name, first in parts[0].targets.items():
+            unknown = first.new_full((1, *first.shape[1:]), torch.nan)
+            each = [part.targets.get(name, unknown.expand(len(part), *first.shape[1:])) for part in parts]
+            targets[name] = _stack(each, torch.nan)
+        return cls(
+            _stack([part.ids for part in parts], -1), _stack([part.anchors for part in parts], -1), targets
+        )
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -126,17 +134,5 @@ def word_tags(example: Example, kinds: Sequence[str], width: int) -> list[int]:
     return tags
 
 
-def _tokenise(tokenizer: Tokenizer, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    encoded = [encode(tokenizer, text) for text in texts]
-    ids = np.full((len(texts), max(len(each.ids) for each in encoded)), -1, np.int32)
-    anchors = np.full((len(texts), max(1, *(len(each.anchors) for each in encoded))), -1, np.int16)
-    for row, each in enumerate(encoded):
-        ids[row, : len(each.ids)] = each.ids
-        anchors[row, : len(each.anchors)] = each.anchors
-    return ids, anchors
-
-
-def _stack(parts: Sequence[np.ndarray]) -> torch.Tensor:
-    width = max(part.shape[1] for part in parts)
-    padded = [np.pad(part, ((0, 0), (0, width - part.shape[1])), constant_values=-1) for part in parts]
-    return torch.from_numpy(np.concatenate(padded))
+def _stack(parts: Sequence[torch.Tensor], padding: float) -> torch.Tensor:
+    return pad_sequence([row for part in parts for row in part], batch_first=True, padding_value=padding)

@@ -53,8 +53,9 @@ class Network(torch.nn.Module):
         if self.tasks.kinds:
             losses.append(WEIGHTS["tags"] * self._tag_loss(batch, outputs["tags"], crf))
         if "vector" in batch.targets:
-            likeness = functional.cosine_similarity(outputs["vector"], batch.targets["vector"])
-            losses.append(WEIGHTS["vector"] * (1 - likeness).sum())
+            target = batch.targets["vector"]
+            likeness = functional.cosine_similarity(outputs["vector"], target.nan_to_num())
+            losses.append(WEIGHTS["vector"] * ((1 - likeness) * ~target[:, 0].isnan()).sum())
         return torch.stack(losses).sum() / len(batch)
 
     def _tag_loss(self, batch: Dataset, emissions: torch.Tensor, crf: bool) -> torch.Tensor:

@@ -1,15 +1,12 @@
-"""How the shipped model is made: teachers learn the labels, label two million texts, and teach a student.
+"""How the shipped model is made: a teacher learns the labels, labels more titles, and teaches a student.
 
 Each step keeps its result in the work folder, so a run that was cut short goes on where it stopped.
-Processes may share the folder: they wait for a step that another has begun.
 """
 
 import csv
-import fcntl
 import gzip
-import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -17,16 +14,21 @@ from typing import Any
 
 import numpy as np
 import torch
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 from tokenizers import Tokenizer
 
+from apps.analysis.model import Model
+from apps.analysis.model.decoding import probabilities
 from apps.analysis.model.words import WORD
 from apps.analysis.training import encoders
 from apps.analysis.training.augmentation import Augmenter, place_names, word_salads
-from apps.analysis.training.dataset import Dataset, Tasks, known_targets
+from apps.analysis.training.dataset import Dataset, Tasks
 from apps.analysis.training.examples import Example, read_examples
 from apps.analysis.training.export import export
 from apps.analysis.training.network import Network
-from apps.analysis.training.trainer import Report, Schedule, describe, fit, infer, save, validate
+from apps.analysis.training.trainer import Report, Schedule, fit, infer, save
 from newsmonitor.errors import UserError
 
 INVENTED = Path(__file__).with_name("model-written.jsonl")
@@ -35,13 +37,12 @@ VACCINES = re.compile("vaksin|vaccin|imunisasi|sinovac|astrazeneca|pfizer|modern
 HEALTH = re.compile(
     r"dbd|dengue|campak|tbc|stunting|keracunan|malaria|polio|wabah|pasien|kes\b", re.IGNORECASE
 )
-OUTPUTS = ("scores", "tags")
-LAYERS = 6
+LAYERS = 10
 MOST_WORDS = 32
-SOFTENING = 2  # Divides the teachers' scores, so that the student sees their doubts.
-TEACHING = Schedule(rate=3e-5, epochs=4, batch=128, crf=False)
-DISTILLING = Schedule(rate=5e-4, epochs=8, batch=1024, crf=False, dropout=0.0)
-FINISHING = Schedule(rate=6e-5, epochs=2, batch=1024, dropout=0.0)
+CHUNK = 5000
+TEACHING = Schedule(rate=8e-5, epochs=2, batch=64, crf=False, dropout=0.0, frozen=3)
+STARTING = Schedule(rate=2e-4, epochs=1, batch=64, dropout=0.0)
+DISTILLING = Schedule(rate=2.5e-4, epochs=2, batch=128, dropout=0.0)
 
 
 @dataclass
@@ -49,21 +50,18 @@ class Recipe:
     data: Path
     work: Path
     report: Report = print
-    teacher: str = "FacebookAI/xlm-roberta-large"
+    teacher: str = "FacebookAI/xlm-roberta-base"
     student: str = encoders.MINILM
     english: str = "google-bert/bert-base-uncased"  # Only its vocabulary is used, as a list of words.
-    teachers: int = 3
-    augmented: int = 2_000_000
+    asked: int = 85_000  # Texts that the teacher labels.
     teaching: Schedule = TEACHING
+    starting: Schedule = STARTING
     distilling: Schedule = DISTILLING
-    finishing: Schedule = FINISHING
 
     def build(self, output: Path, layers: int = LAYERS) -> None:
         if missing := [name for name in UNLABELLED if not (self.data / name).is_file()]:
             raise UserError(f"{self.data} has no {missing[0]}, which the recipe needs.")
-        network = self.network("student", layers)
-        network.load_state_dict(self.finished(layers))
-        export(network, self.tokenizer("student"), self.valid, output)
+        export(self.distilled(layers), self.tokenizer("student"), self.valid, output)
 
     @cached_property
     def valid(self) -> list[Example]:
@@ -86,7 +84,7 @@ class Recipe:
 
     @cached_property
     def lessons(self) -> list[Example]:
-        """What the teachers learn from: the labelled rows, with the scarce kinds repeated."""
+        """What both networks learn from: the labelled rows, with the scarce kinds repeated."""
         augmenter = Augmenter([])
         relocated = [moved for row in self.labelled if (moved := augmenter.relocated(row))]
         vaccines = [row for row in self.labelled if VACCINES.search(row.text)]
@@ -123,141 +121,108 @@ class Recipe:
         return str(folder)
 
     def tokenizer(self, role: str) -> Tokenizer:
-        """Teachers see letter case, which helps them find names. The student must do without."""
+        """The teacher sees letter case, which helps it find names. The student must do without."""
         return encoders.load_tokenizer(self.base(role), keep_case=role == "teacher")
 
     def network(self, role: str, layers: int | None = None) -> Network:
         return Network(encoders.load_encoder(self.base(role), layers), self.tasks)
 
-    def texts(self) -> list[str]:
-        """What the student reads: the real titles, then texts made from them, then English."""
+    def exported_teacher(self) -> Model:
+        """As int8, in which it labels about twice as fast."""
+        path = self.work / "teacher.model"
+
+        def make() -> None:
+            torch.manual_seed(0)
+            tokenizer = self.tokenizer("teacher")
+            lessons = Dataset.labelled(tokenizer, self.lessons, self.tasks)
+            network = self.train("teacher", self.network("teacher"), lambda: lessons, self.teaching)
+            export(network, tokenizer, self.valid, path)
+
+        self.step("teacher-exported", make)
+        return Model.load(path)
+
+    def questions(self) -> list[str]:
+        """What is worth the teacher's time: scarce subjects, rare places, and titles whose words mislead."""
 
         def make() -> list[str]:
-            texts = self.titles.copy()
-            for subject, share in ((re.compile(""), 0.72), (VACCINES, 0.11), (HEALTH, 0.07)):
-                titles = list(filter(subject.search, self.titles))
-                texts += filter(is_short, Augmenter(titles).texts(int(share * self.augmented)))
-            return list(dict.fromkeys(texts + word_salads(self.english_words(), self.augmented // 10)))
+            labelled = {row.text for row in self.labelled}
+            titles = [title for title in self.titles if title not in labelled]
+            titles = doubtful_first(titles, self.labelled)
+            vaccines, health = (list(filter(subject.search, titles)) for subject in (VACCINES, HEALTH))
+            share = self.asked // 20
+            texts = vaccines[: 3 * share] + health[:share]
+            texts += Augmenter(vaccines).texts(share) + Augmenter(titles).texts(2 * share)
+            texts += titles[:: max(1, len(titles) // (2 * share))] + titles
+            return list(dict.fromkeys(filter(is_short, texts)))[: self.asked]
 
-        # As one string, since torch loads a list of millions slowly.
-        return json.loads(self.step("texts", lambda: json.dumps(make())))
+        return self.step("questions", make)
 
-    def tokens(self, role: str) -> Dataset:
+    def answers(self) -> Dataset:
+        """The questions in the student's tokens, with the teacher's probabilities as targets."""
+        teacher, questions = self.exported_teacher(), self.questions()
+        parts = []
+        for start in range(0, len(questions), CHUNK):
+
+            def make(texts: Sequence[str] = questions[start : start + CHUNK]) -> dict[str, Any]:
+                said, part = teacher.outputs(texts), Dataset.unlabelled(self.tokenizer("student"), texts)
+                scores = [probabilities(said.scores[each.slug], each.multi) for each in teacher.sets]
+                part.targets["scores"] = torch.from_numpy(np.hstack(scores)).half()
+                part.targets["tags"] = torch.from_numpy(said.emissions).softmax(dim=2).half()
+                return vars(part)
+
+            parts.append(Dataset(**self.step(f"answers-{start}", make)))
+        return Dataset.joined(parts)
+
+    def held_lessons(self) -> Dataset:
+        """The lessons and some English, each with the vector that the student gives it before training.
+
+        Holding the student to those vectors keeps it fit for topics and search.
+        """
+
         def make() -> dict[str, Any]:
-            return vars(Dataset.unlabelled(self.tokenizer(role), self.texts()))
+            english = [Example(text) for text in word_salads(self.english_words(), len(self.lessons) // 8)]
+            data = Dataset.labelled(self.tokenizer("student"), self.lessons + english, self.tasks)
+            data.targets |= infer(self.network("student"), data, ("vector",))
+            return vars(data)
 
-        return Dataset(**self.step(f"{role}-tokens", make))
+        return Dataset(**self.step("held-lessons", make))
 
-    def trained_teacher(self, seed: int) -> Network:
-        torch.manual_seed(seed)
-        network = self.network("teacher")
+    def started(self, layers: int) -> Network:
+        torch.manual_seed(0)
+        network = self.network("student", layers)
+        return self.train(f"student-{layers}-started", network, self.held_lessons, self.starting)
 
+    def distilled(self, layers: int) -> Network:
+        def data() -> Dataset:
+            return Dataset.joined([self.held_lessons(), self.answers()])
+
+        return self.train(f"student-{layers}", self.started(layers), data, self.distilling)
+
+    def train(self, name: str, network: Network, data: Callable[[], Dataset], schedule: Schedule) -> Network:
         def make() -> dict[str, torch.Tensor]:
-            lessons = Dataset.labelled(self.tokenizer("teacher"), self.lessons, self.tasks)
-            return self.train(f"teacher-{seed}", network, lessons, replace(self.teaching, seed=seed))
+            exam = Dataset.labelled(self.tokenizer(name.partition("-")[0]), self.valid, self.tasks)
+            checkpoint = self.work / f"{name}.checkpoint"
+            fit(network, data(), exam, schedule, checkpoint, lambda text: self.report(f"{name}: {text}"))
+            return network.state_dict()
 
-        network.load_state_dict(self.step(f"teacher-{seed}", make))
+        network.load_state_dict(self.step(name, make))
         return network
-
-    def opinion(self, seed: int) -> dict[str, Any]:
-        """Every teacher labels the real titles. They share the rest between them."""
-
-        def make() -> dict[str, Any]:
-            network, texts, real = self.trained_teacher(seed), self.tokens("teacher"), len(self.titles)
-            rows = torch.cat([torch.arange(real), torch.arange(len(texts))[real + seed :: self.teachers]])
-            return {
-                "rows": rows,
-                **infer(network, texts[rows]),
-                "valid": infer(network, self.exam("teacher")),
-            }
-
-        return self.step(f"opinion-{seed}", make)
-
-    def vectors(self) -> torch.Tensor:
-        """The untuned student's vectors. Holding the student to them keeps it fit for topics and search."""
-
-        def make() -> torch.Tensor:
-            return infer(self.network("student"), self.tokens("student"), ("vector",))["vector"]
-
-        return self.step("vectors", make)
-
-    def targets(self) -> dict[str, torch.Tensor]:
-        def make() -> dict[str, torch.Tensor]:
-            opinions = [self.opinion(seed) for seed in range(self.teachers)]
-            together = {
-                name: sum(each["valid"][name] for each in opinions) / len(opinions) for name in OUTPUTS
-            }
-            plain = np.zeros((self.tasks.tags + 1, self.tasks.tags + 1))
-            self.report(
-                f"Teachers together: {describe(validate(self.tasks, together, self.exam('teacher'), plain))}"
-            )
-
-            scores, tags = (mean_opinion(opinions, name) / SOFTENING for name in OUTPUTS)
-            for each, columns in self.tasks.columns():
-                scores[:, columns] = (
-                    scores[:, columns].sigmoid() if each.multi else scores[:, columns].softmax(1)
-                )
-            targets = {"scores": scores.half(), "tags": tags.softmax(dim=2).half()}
-            # Where a title has a label, the label counts for as much as the teachers do.
-            by_text = {row.text: row for row in self.labelled}
-            rows = [by_text[title] for title in self.titles if title in by_text]
-            for name, known in known_targets(rows, self.tasks, tags.shape[1]).items():
-                taught = targets[name][: len(rows)]
-                taught[:] = torch.where(known.isnan(), taught, (taught + known) / 2)
-            return targets
-
-        return self.step("targets", make)
-
-    def taught_texts(self) -> Dataset:
-        return replace(self.tokens("student"), targets={"vector": self.vectors(), **self.targets()})
-
-    def distilled(self, layers: int) -> dict[str, torch.Tensor]:
-        name = f"student-{layers}"
-        return self.step(
-            name,
-            lambda: self.train(name, self.network("student", layers), self.taught_texts(), self.distilling),
-        )
-
-    def finished(self, layers: int) -> dict[str, torch.Tensor]:
-        """A last pass over the real titles alone, which also fits the CRF."""
-
-        def make() -> dict[str, torch.Tensor]:
-            network = self.network("student", layers)
-            network.load_state_dict(self.distilled(layers))
-            real = self.taught_texts()[: len(self.titles)]
-            return self.train(f"student-{layers}-finished", network, real, self.finishing)
-
-        return self.step(f"student-{layers}-finished", make)
-
-    def exam(self, role: str) -> Dataset:
-        return Dataset.labelled(self.tokenizer(role), self.valid, self.tasks)
-
-    def train(
-        self, name: str, network: Network, data: Dataset, schedule: Schedule
-    ) -> dict[str, torch.Tensor]:
-        exam, checkpoint = self.exam(name.partition("-")[0]), self.work / f"{name}.checkpoint"
-        fit(network, data, exam, schedule, checkpoint, lambda message: self.report(f"{name}: {message}"))
-        return network.state_dict()
 
     def step(self, name: str, make: Callable[[], Any]) -> Any:
         self.work.mkdir(exist_ok=True)
-        path = self.work / f"{name}.pt"
-        with (self.work / f"{name}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not path.exists():
-                self.report(f"Making {name}")
-                save(result := make(), path)
-                return result
-        return torch.load(path, "cpu", weights_only=True, mmap=True)
+        if (path := self.work / f"{name}.pt").exists():
+            return torch.load(path, "cpu", weights_only=True, mmap=True)
+        self.report(f"Making {name}")
+        save(result := make(), path)
+        return result
 
 
 def is_short(text: str) -> bool:
     return len(text) <= 200 and len(WORD.findall(text)) <= MOST_WORDS
 
 
-def mean_opinion(opinions: list[dict[str, Any]], name: str) -> torch.Tensor:
-    votes = torch.bincount(torch.cat([each["rows"] for each in opinions]))
-    total = torch.zeros(len(votes), *opinions[0][name].shape[1:])
-    for each in opinions:
-        total[each["rows"]] += each[name]
-    return total / votes.view(-1, *[1] * (total.dim() - 1))
+def doubtful_first(titles: Sequence[str], labelled: Sequence[Example]) -> list[str]:
+    """By how sure a bag of words is of each title's sentiment."""
+    bag = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LogisticRegression(C=5))
+    bag.fit([row.text for row in labelled], [row.labels["sentiment"] for row in labelled])
+    return [titles[index] for index in np.argsort(bag.predict_proba(titles).max(axis=1), kind="stable")]

@@ -28,17 +28,17 @@ def test_the_recipe_makes_a_model_and_repeats_no_finished_step(
     for name in recipe.UNLABELLED:
         (tmp_path / name).write_bytes(gzip.compress(b"title\nvaksin dbd gagal lagi\njadwal vaksin di ende\n"))
     short, log = recipe.Schedule(rate=5e-3, epochs=2, batch=64), []
-    settings = {"teacher": tiny_encoder, "student": tiny_encoder, "english": tiny_encoder, "teachers": 2}
-    settings |= {"augmented": 100, "teaching": short, "distilling": short, "finishing": short}
+    settings = {"teacher": tiny_encoder, "student": tiny_encoder, "english": tiny_encoder}
+    settings |= {"asked": 100, "teaching": short, "starting": short, "distilling": short}
 
     def build():
         log.clear()
         recipe.Recipe(tmp_path, tmp_path / "work", log.append, **settings).build(tmp_path / "own.model", 1)
         return [message for message in log if message.startswith("Making")]
 
-    assert {"Making teacher-1", "Making student-1"} < set(build())
-    (tmp_path / "work" / "student-1-finished.pt").unlink()
-    assert build() == ["Making student-1-finished"]
+    assert {"Making teacher", "Making student-1"} < set(build())
+    (tmp_path / "work" / "student-1.pt").unlink()
+    assert build() == ["Making student-1"]
     assert [each.slug for each in Model.load(tmp_path / "own.model").sets] == [
         "sentiment",
         "stance",
