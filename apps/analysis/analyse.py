@@ -84,7 +84,7 @@ def _finish(labeller: Labeller, ids: Collection[int], to_label: dict[int, str]) 
     if Head.objects.exists():  # Without one, a worker never loads scikit-learn.
         from apps.analysis.learning.applying import answer_all
 
-        answer_all(labeller.model, ids)
+        answer_all(labeller.model, ids, results.keys())
     recount(ids)
 
 

@@ -22,7 +22,7 @@ FORMULA = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[=+\-@]|[\t\r])""")
 
 def csv_chunks(selection: HeadlineFilter, *, fold: bool = False) -> Generator[str, None, None]:
     """One query for the order, and then a few for each batch, so that memory stays flat."""
-    sets = selection.label_sets
+    sets = sorted(selection.label_sets)
     yield BOM + _lines([[*COLUMNS, *(f"label:{slug}" for slug in sets)]])
     for ids in listing.batches(selection, BATCH, fold=fold):
         yield _lines(_cells(row, sets) for row in listing.describe(ids, selection))

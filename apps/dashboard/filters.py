@@ -15,7 +15,7 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 
 from apps.analysis import wordsearch
-from apps.analysis.models import SENTIMENT, Basis, Count, Fact, LabelSet, Sentiment
+from apps.analysis.models import Basis, Count, Fact, LabelSet, Sentiment
 from apps.analysis.models.topics import Topic
 from apps.dashboard.fields import DayField, TruthField, ValuesField
 from apps.dashboard.monitors import default_monitor
@@ -65,8 +65,8 @@ class FilterForm(forms.Form):
 
     def clean_label(self) -> list[str]:
         if labels := self.cleaned_data["label"]:
-            sets = LabelSet.objects.visible_to(self.user)
-            known = {f"{s.slug}:{label}" for s in sets.exclude(slug=SENTIMENT) for label in s.labels}
+            sets = LabelSet.objects.shown(self.user, Monitor.objects.visible_to(self.user))
+            known = {f"{slug}:{label}" for slug, shown in sets.items() for label in shown}
             ValuesField(allowed=lambda: known).validate(labels)
         return labels
 
@@ -186,12 +186,9 @@ class HeadlineFilter(django_filters.FilterSet):
         return list(Monitor.objects.visible_to(self.user).real())
 
     @cached_property
-    def label_sets(self) -> list[str]:
-        """Those asked in its monitors, but for sentiment. Any other may be a private monitor's."""
-        asked = LabelSet.monitors.through.objects.filter(monitor__in=self.monitors).exclude(
-            labelset=SENTIMENT
-        )
-        return sorted(set(asked.values_list("labelset", flat=True)))
+    def label_sets(self) -> dict[str, list[str]]:
+        """The labels that the user may see, of the sets that its monitors ask."""
+        return LabelSet.objects.shown(self.user, self.monitors)
 
     @property
     def bounds(self) -> tuple[date | None, date | None]:

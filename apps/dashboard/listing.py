@@ -142,5 +142,6 @@ def _labels(ids: Sequence[int], selection: HeadlineFilter) -> dict[int, dict[str
     labels: dict[int, dict[str, list[str]]] = defaultdict(dict)
     for pk, label in sorted(pairs):
         slug, _, value = label.partition(":")
-        labels[pk].setdefault(slug, []).append(value)
+        if value in selection.label_sets.get(slug, []):
+            labels[pk].setdefault(slug, []).append(value)
     return labels

@@ -45,6 +45,7 @@ def overview(user: User | AnonymousUser) -> list[dict[str, Any]]:
     )
     default = min(monitors, key=_rank, default=None)
     asked = LabelSet.monitors.through.objects.exclude(labelset=SENTIMENT).select_related("labelset")
+    asked = asked.order_by("labelset__multi", "labelset_id")
     return [
         {
             "slug": monitor.slug,
@@ -60,13 +61,23 @@ def overview(user: User | AnonymousUser) -> list[dict[str, Any]]:
             "updated_at": max(filter(None, [monitor.counted_at, monitor.collected_at]), default=None),
             "collecting": rounds.filling(monitor),
             "label_sets": [
-                {name: getattr(row.labelset, name) for name in ("slug", "name", "labels", "multi")}
+                _describe(row.labelset, labels)
                 for row in asked
-                if row.monitor_id == monitor.pk
+                if row.monitor_id == monitor.pk and (labels := row.labelset.labels_for(user))
             ],
         }
         for monitor in monitors
     ]
+
+
+def _describe(label_set: LabelSet, labels: list[str]) -> dict[str, Any]:
+    return {
+        "slug": label_set.slug,
+        "name": str(label_set),
+        "labels": labels,
+        "names": {label: name for label, name in label_set.choices if label in labels},
+        "multi": label_set.multi,
+    }
 
 
 def _visible(user: User | AnonymousUser) -> QuerySet[Any]:

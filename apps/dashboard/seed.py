@@ -13,6 +13,7 @@ VIEWER = [
     "ingest.view_media",
     "geo.view_place",
     "analysis.view_topic",
+    "analysis.view_labelset",
 ]
 CURATOR = [
     *VIEWER,
@@ -21,6 +22,10 @@ CURATOR = [
     "geo.change_place",
     "geo.delete_place",
     "analysis.change_topic",
+    "analysis.add_examplesource",
+    "analysis.delete_examplesource",
+    "analysis.add_head",  # Trains a model.
+    "analysis.change_head",  # Adopts one, and rolls it back.
     "dashboard.change_signalstate",  # Acknowledges and dismisses signals.
     "dashboard.add_letter",  # E-mails a briefing to its recipients.
 ]

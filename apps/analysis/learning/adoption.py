@@ -27,6 +27,13 @@ def in_use(label_set: LabelSet) -> Head | None:
     return label_set.heads.filter(adopted=True).defer("weights").first()
 
 
+def answerer(label_set: LabelSet, head: Head | None) -> str:
+    """What to call the model that answers while this head, or none, is in use."""
+    if head:
+        return str(head)
+    return _("the shipped model") if label_set.shipped else _("no model")
+
+
 def previous(label_set: LabelSet, encoder: str) -> Head | None:
     """The head that a roll-back returns to."""
     earlier = label_set.heads.filter(adopted=False, adopted_at__isnull=False, encoder=encoder)

@@ -17,8 +17,12 @@ from apps.ingest.models import Headline, Membership, Todo
 BATCH = 1000
 
 
-def answer_all(model: Model, ids: Collection[int]) -> None:
+def answer_all(model: Model, ids: Collection[int], read_again: Collection[int]) -> None:
     """The caller holds these headlines' row locks, and recounts them afterwards."""
+    # A title may have been mended, so what a head said of it before no longer counts as up to date.
+    Label.objects.filter(headline__in=read_again, version__startswith=HEAD_VERSION).update(
+        version=HEAD_VERSION
+    )
     for label_set in LabelSet.objects.filter(heads__state=Head.State.FITTED).distinct():
         _answer(model, label_set, ids)
 

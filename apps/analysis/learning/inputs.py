@@ -1,17 +1,25 @@
 """What a head reads of some texts: from the stored output of the encoder, or else from a pass through it."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from apps.analysis.learning.head import FORMAT, Inputs
-from apps.analysis.model import Answer, LabelSet, Model, decoding
+from apps.analysis.model import SHIPPED, Answer, LabelSet, Model, decoding
+from apps.analysis.model.file import Manifest, ModelFile
 from apps.analysis.models import Embedding
 
 
-def encoder_of(model: Model) -> str:
+def encoder_of(model: Model | Manifest) -> str:
     """A head fits one encoder, and one way of making features."""
     return f"{model.encoder}/{FORMAT}"
+
+
+@cache
+def shipped_encoder() -> str:
+    """For the web server, which need not run the model to know."""
+    return encoder_of(ModelFile.read(SHIPPED).manifest)
 
 
 def shipped_set(model: Model, slug: str) -> LabelSet | None:
@@ -19,12 +27,10 @@ def shipped_set(model: Model, slug: str) -> LabelSet | None:
 
 
 def read(model: Model, slug: str, texts: Sequence[str], headlines: Sequence[int | None]) -> Inputs:
-    rows = Embedding.objects.filter(pk__in=filter(None, headlines), encoder=model.encoder).exclude(
-        scores=None
-    )
+    rows = Embedding.objects.filter(pk__in=filter(None, headlines), encoder=model.encoder)
     stored = {
         pk: (np.frombuffer(vector, np.int8), np.frombuffer(scores or b"", np.float32))
-        for pk, vector, scores in rows.values_list("pk", "vector", "scores")
+        for pk, vector, scores in rows.exclude(scores=None).values_list("pk", "vector", "scores")
     }
     fresh = iter(model.predict([text for text, pk in zip(texts, headlines, strict=True) if pk not in stored]))
     outputs = [stored.get(pk or 0) or ((new := next(fresh)).vector, new.scores) for pk in headlines]

@@ -26,23 +26,16 @@ MOST_ROWS = 50_000
 def add_file(label_set: LabelSet, path: Path, user: User | None, *, weak: bool) -> ExampleSource:
     """All of its rows or none. It replaces an earlier file of the same name."""
     label_set = hold(label_set)
-    examples = [
-        (example.text, example.values(field))
-        for example in read_examples(path, label_set.slug)
-        if (
-            field := next(
-                (name for name in (label_set.slug, "label", "labels") if name in example.labels), ""
-            )
-        )
-    ]
+    examples = []
+    for example in read_examples(path, label_set.slug):
+        if fields := [name for name in (label_set.slug, "label", "labels") if name in example.labels]:
+            examples.append((example.text, example.values(fields[0])))
     if not examples:
         raise UserError(_('No line of the file has a field "label" or "%s".') % label_set.slug)
     if len(examples) > MOST_ROWS:
         raise UserError(_("The file has over %d examples.") % MOST_ROWS)
     # A file may name a label as the admin shows it.
-    known = {slugify(name): label for label, name in label_set.choices} | {
-        each: each for each in label_set.labels
-    }
+    known = {slugify(written): label for label, name in label_set.choices for written in (name, label)}
     rows = []
     for raw, written in examples:
         text = clean(raw)[:MAX_CHARACTERS]

@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Iterable
 from typing import Self
 
 from django.conf import settings
@@ -13,7 +14,8 @@ from apps.analysis.learning import rarity
 from apps.ingest.models import Headline, Monitor
 
 SENTIMENT = "sentiment"
-SHIPPED_SETS = (SENTIMENT, "stance", "concerns")
+STANCE = "stance"
+SHIPPED_SETS = (SENTIMENT, STANCE, "concerns")
 
 
 class Sentiment(models.TextChoices):
@@ -31,9 +33,11 @@ class LabelSetQuerySet(models.QuerySet["LabelSet"]):
     def visible_to(self, user: User | AnonymousUser) -> Self:
         return self.asked_in(Monitor.objects.visible_to(user))
 
-    def shown(self, user: User | AnonymousUser, monitors: list[Monitor]) -> dict[str, list[str]]:
+    def shown(self, user: User | AnonymousUser, monitors: Iterable[Monitor]) -> dict[str, list[str]]:
         """The labels that the API may give the user, by set. Sentiment has a column of its own."""
-        asked = self.filter(monitors__in=monitors).exclude(slug=SENTIMENT).distinct().order_by("slug")
+        asked = (
+            self.filter(monitors__in=monitors).exclude(slug=SENTIMENT).distinct().order_by("multi", "slug")
+        )
         return {each.slug: labels for each in asked if (labels := each.labels_for(user))}
 
 
@@ -74,12 +78,14 @@ class LabelSet(models.Model):
     def shipped(self) -> bool:
         return self.slug in SHIPPED_SETS
 
-    def labels_for(self, user: User | AnonymousUser) -> list[str]:
-        """A label too rare to score is for staff only, since nobody can say how often it is right."""
-        if user.is_staff or self.slug == SENTIMENT:
-            return self.labels
+    @property
+    def public_labels(self) -> list[str]:
+        """A label too rare to score is kept from the public, since nobody can say how often it is right."""
         scored = {*self.scored, *rarity.scored_as_shipped(self.slug)}
-        return [label for label in self.labels if label in scored]
+        return [label for label in self.labels if label in scored or self.slug == SENTIMENT]
+
+    def labels_for(self, user: User | AnonymousUser) -> list[str]:
+        return self.labels if user.is_authenticated else self.public_labels
 
 
 class LabelQuerySet(models.QuerySet["Label"]):

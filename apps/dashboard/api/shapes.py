@@ -124,7 +124,8 @@ class Outlets(Shape):
 class LabelSet(Shape):
     slug = fields.CharField()
     name = fields.CharField()
-    labels = fields.ListField(child=fields.CharField())
+    labels = fields.ListField(child=fields.CharField(), help_text="For the public, only those scored.")
+    names = fields.DictField(child=fields.CharField(), help_text="What each label is called.")
     multi = fields.BooleanField(help_text="A headline may have several of its labels, or none.")
 
 

@@ -19,7 +19,7 @@ READ_PRIVATE = "ingest.view_monitor"
 Rows = TypeVar("Rows", bound=QuerySet)
 
 
-def needs(permission: str, view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def needs(permission: str | list[str], view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return admin.site.admin_view(permission_required(permission, raise_exception=True)(view))
 
 

@@ -99,11 +99,11 @@ def retry_task(request: HttpRequest, pk: str) -> HttpResponse:
     return redirect("admin:index")
 
 
-def label_again(monitor: int) -> None:
+def label_again(monitor: int, todo: int = Todo.LABEL) -> None:
     """A task, in batches, so that a large monitor keeps no correction waiting."""
     members = (
         Membership.objects.filter(monitor=monitor).order_by("headline").values_list("headline", flat=True)
     )
     ids = list(members)
     for start in range(0, len(ids), BATCH):
-        Headline.objects.filter(pk__in=ids[start : start + BATCH]).mark(Todo.LABEL)
+        Headline.objects.filter(pk__in=ids[start : start + BATCH]).mark(Todo(todo))

@@ -23,6 +23,8 @@ export const compact = numbers({ notation: "compact" });
 export const rate = numbers({ maximumSignificantDigits: 2 });
 export const estimate = (count) => `≈${rate(count)}`;
 export const percent = numbers({ style: "percent" });
+export const fine = numbers({ style: "percent", minimumFractionDigits: 1 });
+export const sentence = (text) => text.replace(/^./u, (first) => first.toUpperCase());
 export const headlines = (count) => ngettext("%(count)s headline", "%(count)s headlines", count);
 
 /** "A, B and C", as an array of children, so that the items may be nodes. */

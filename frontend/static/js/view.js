@@ -6,6 +6,7 @@ import { drawFilters } from "./filter-menu.js";
 import { days, filter } from "./filter.js";
 import * as format from "./format.js";
 import { _, language } from "./i18n.js";
+import { offerLabels } from "./label-filter.js";
 import "./menus.js";
 import { drawStepper } from "./period.js";
 import { address, assume, forgetAssumptions, onChange, query, reset, state } from "./state.js";
@@ -48,6 +49,7 @@ export function start(draw, { opening = openingWeek, unlisted = [] } = {}) {
       if (!["from", "to", "period"].some((key) => key in state())) assume(await opening(view));
       drawHeading(view);
       drawStepper(view.monitor);
+      offerLabels(view.monitor);
       drawFilters(unlisted instanceof Function ? unlisted(view) : unlisted);
       [content.hidden, problem.hidden] = [false, true];
       await draw(view);

@@ -16,13 +16,14 @@ const MOST_DOTS = 60;
  * Each of `series` has a `name`, a `colour`, and the same `periods` as `timeline/` gives them; the first is
  * drawn on top. The first `bands` show their intervals. `share` reads a period's share: null where headlines are too few.
  * `marked` is a period to shade. With `volume`, the first series' headlines are stacked beneath the lines.
+ * `top` is the share at which the axis ends.
  */
-export function trend({ series, width, height = 112, label, marked, volume, bands = 1, share = (period) => period.negative_share }) {
+export function trend({ series, width, height = 112, label, marked, volume, bands = 1, top = 1, share = (period) => period.negative_share }) {
   const [{ periods }] = series;
   const svg = d3.create("svg").attr("width", width).attr("height", height).attr("role", "img").attr("aria-label", label);
   const bottom = height - MARGIN.bottom;
   const x = timeScale(periods, [MARGIN.left, width - MARGIN.right]);
-  const y = d3.scaleLinear([0, 1], [volume ? bottom - VOLUME - 14 : bottom, MARGIN.top]);
+  const y = d3.scaleLinear([0, top], [volume ? bottom - VOLUME - 14 : bottom, MARGIN.top]).clamp(true);
   const middle = (period) => d3.mean(edges(x, period));
   const known = (period) => share(period) !== null;
 
@@ -35,7 +36,7 @@ export function trend({ series, width, height = 112, label, marked, volume, band
     const group = svg.append("g").attr("transform", `translate(${MARGIN.left},0)`);
     drawGrid(group, scale, { width: width - MARGIN.left - MARGIN.right, ticks, label: name });
   };
-  grid(y, [0, 0.5, 1], format.percent);
+  grid(y, [0, top / 2, top], format.percent);
   if (volume) {
     const most = d3.max(periods, (period) => period.headlines) || 1;
     const amount = d3.scaleLinear([0, most], [bottom, bottom - VOLUME]);
