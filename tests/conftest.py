@@ -31,3 +31,14 @@ def browser():
 
     with chromium() as driver:
         yield driver
+
+
+@pytest.fixture(autouse=True)
+def scored_as_shipped(monkeypatch):
+    """Which labels the public sees must not depend on the shipped model. A test may take some out."""
+    from apps.analysis.learning import rarity
+    from apps.analysis.seed import CONCERNS, STANCES
+
+    scored = {"stance": list(STANCES), "concerns": list(CONCERNS)}
+    monkeypatch.setattr(rarity, "scored_as_shipped", lambda slug: scored.get(slug, []))
+    return scored

@@ -20,7 +20,7 @@ from tests import factories as make
 STRANGER, VIEWER, CURATOR, ADMINISTRATOR = ROLES = range(4)
 # The least that it takes. Whatever is not listed is for administrators only.
 LISTS = dict.fromkeys(
-    ["headline", "entity", "provincetag", "correction", "media", "monitor", "place"], VIEWER
+    ["headline", "entity", "provincetag", "correction", "media", "monitor", "place", "labelset"], VIEWER
 )
 ADDING = {"place": CURATOR}
 CHANGING = dict.fromkeys(["headline", "entity", "provincetag", "place"], CURATOR)
@@ -33,6 +33,14 @@ PAGES = {
     "review_undo": ("post", [], CURATOR),
     "review_leave": ("post", [], CURATOR),
     "teach": ("post", [], CURATOR),
+    "set": ("get", ["sentiment"], VIEWER),
+    "set_export": ("get", ["sentiment", "train"], VIEWER),
+    "set_branch": ("post", [], CURATOR),
+    "set_upload": ("post", ["sentiment"], CURATOR),
+    "set_remove": ("post", ["sentiment", 0], CURATOR),
+    "set_train": ("post", ["sentiment"], CURATOR),
+    "set_adopt": ("post", ["sentiment", 0], CURATOR),
+    "set_roll_back": ("post", ["sentiment", 0], CURATOR),
     "audit": ("get", [], VIEWER),
     "run": ("post", [0, "label"], ADMINISTRATOR),
     "retry_task": ("post", ["none"], ADMINISTRATOR),
@@ -155,6 +163,9 @@ def test_staff_who_may_not_read_private_monitors_see_nothing_of_them(staff, secr
         assert response.status_code == 200, page
         assert "ahasia" not in response.text, page
 
+    assert outsider.listed("analysis/labelset") == []
+    for page in ("sets/tone/", "sets/sentiment/", "sets/sentiment/train.jsonl", "branch/"):
+        assert outsider.get(f"/admin/{page}").status_code == 403, page
     for query in ({"state": "off-topic"}, {"state": "reviewed"}, {"media": hidden.media_id}):
         assert outsider.listed("ingest/headline", **query) == [], query
     assert outsider.listed("ingest/headline", story=1) == [shared]
