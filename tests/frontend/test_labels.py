@@ -23,7 +23,7 @@ def test_concerns_are_split_by_stance_and_lead_to_their_headlines(page, transact
     assert page.text("#summary").startswith("Concerns: rushed or untested, in 4 of 10 headlines (40%).")
     assert page.text("#labels td .unseen") == "Raises it 3. Mentions it 0. Answers it 1."
     page.hover("#map path[data-code=ID-JB]")
-    assert page.texts("[role=tooltip] p") == ["4 of 10", "40% (17–69%)"]
+    assert page.texts("[role=tooltip] p") == ["4 of 10", "40% (17\N{EN DASH}69%)"]
     assert page.violations() == []
 
     page.click("#labels .stance-pro")

@@ -1,6 +1,8 @@
 """Adding examples to a set from a labelled file or a branch of the topic tree."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from django.contrib.auth.models import User
@@ -13,7 +15,7 @@ from apps.analysis.learning.adoption import hold
 from apps.analysis.model.words import MAX_CHARACTERS
 from apps.analysis.models import Fact, LabelSet
 from apps.analysis.models.learning import AddedExample, ExampleSource, Origin
-from apps.analysis.training.examples import read_examples
+from apps.ingest.files import tables
 from apps.ingest.models.monitor import SAMPLE
 from apps.ingest.titles import clean
 from newsmonitor.bulk import copy_rows
@@ -26,27 +28,11 @@ MOST_ROWS = 50_000
 def add_file(label_set: LabelSet, path: Path, user: User | None, *, weak: bool) -> ExampleSource:
     """All of its rows or none. It replaces an earlier file of the same name."""
     label_set = hold(label_set)
-    examples = []
-    for example in read_examples(path, label_set.slug):
-        if fields := [name for name in (label_set.slug, "label", "labels") if name in example.labels]:
-            examples.append((example.text, example.values(fields[0])))
-    if not examples:
-        raise UserError(_('No line of the file has a field "label" or "%s".') % label_set.slug)
-    if len(examples) > MOST_ROWS:
+    rows = list(islice(_read(label_set, path), MOST_ROWS + 1))
+    if not rows:
+        raise UserError(_("%s holds no labelled examples.") % path.name)
+    if len(rows) > MOST_ROWS:
         raise UserError(_("The file has over %d examples.") % MOST_ROWS)
-    # A file may name a label as the admin shows it.
-    known = {slugify(written): label for label, name in label_set.choices for written in (name, label)}
-    rows = []
-    for raw, written in examples:
-        text = clean(raw)[:MAX_CHARACTERS]
-        if label_set.multi and len(written) == 1:
-            written = [part for part in written[0].replace(";", ",").split(",") if part.strip()]
-        try:
-            values = _checked(label_set, [known.get(slugify(value), value) for value in written])
-        except UserError as error:
-            raise UserError(f"“{text[:60]}”: {error}") from error
-        if text:
-            rows.append((text, values))
     label_set.sources.filter(name=path.name).exclude(origin=Origin.TOPIC).delete()
     origin = Origin.WEAK_FILE if weak else Origin.FILE
     source = label_set.sources.create(origin=origin, name=path.name, size=len(rows), user=user)
@@ -73,6 +59,37 @@ def add_branch(
         raise UserError(_("This branch has no real headlines."))
     source.save(update_fields=["size"])
     return source
+
+
+def _read(label_set: LabelSet, path: Path) -> Iterator[tuple[str, list[str]]]:
+    """A label goes by its key or its name. An empty cell is no label yet or, if a text takes several, none."""
+    names = (label_set.slug, f"label:{label_set.slug}", "label", "labels")
+    columns = {
+        "text": tables.Column(("text", "title", "teks", "judul"), required=True),
+        "label": tables.Column(names, required=True),
+    }
+    known = {slugify(written): label for label, name in label_set.choices for written in (name, label)}
+
+    def values(cell: object) -> Iterator[str]:
+        whole = tables.text(cell)
+        if slugify(whole) in known and not isinstance(cell, list):
+            yield known[slugify(whole)]
+        elif isinstance(cell, list):
+            yield from (value for item in cell for value in values(item))
+        elif label_set.multi and (sign := re.search("[,;]", whole) or re.search(r"\s", whole)):
+            yield from values(whole.split(sign[0]))
+        elif whole:
+            yield whole
+
+    for row in tables.Table(path, columns):
+        if isinstance(row, tables.Problem):
+            raise UserError(str(row))
+        text, cell = clean(tables.text(row.cells.get("text")))[:MAX_CHARACTERS], row.cells.get("label")
+        if text and cell is not None and ((found := list(values(cell))) or label_set.multi):
+            try:
+                yield text, _checked(label_set, found)
+            except UserError as error:
+                raise UserError(f"{row.where}: {error}") from error
 
 
 def _checked(label_set: LabelSet, values: Sequence[str]) -> list[str]:

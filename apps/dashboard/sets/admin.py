@@ -27,7 +27,7 @@ class LabelSetAdmin(admin.ModelAdmin):
     """A set draws on the headlines of all its monitors, so it takes the right to read private ones."""
 
     form = LabelSetForm
-    list_display = ["question", "answers", "multi", "asked_in", "model_in_use"]
+    list_display = ["question", "answers", "asked_in", "model_in_use"]
     list_display_links = None
     ordering = ["multi", "slug"]
     actions = None
@@ -44,6 +44,9 @@ class LabelSetAdmin(admin.ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: LabelSet | None = None) -> bool:
         return super().has_delete_permission(request) and not (obj and obj.shipped)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": _("Label sets")})
 
     def get_fields(self, request: HttpRequest, obj: LabelSet | None = None) -> Any:
         if obj and not self.has_change_permission(request, obj):

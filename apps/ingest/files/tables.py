@@ -53,7 +53,10 @@ class Table:
             yield from self._by_key()
         else:
             yield from self._under_header(delimited.records(self.source, self.columns))
-        for field, column in self.columns.items():
+        # A header that lacks one required column is not read at all, so that one is named first.
+        for field, column in sorted(
+            self.columns.items(), key=lambda one: bool(one[1].candidates(self._header)[0])
+        ):
             if (column.required or column.chosen) and field not in self.found and self._header:
                 raise self._lacks(field, column)
 

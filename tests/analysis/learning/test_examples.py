@@ -56,7 +56,7 @@ def test_repeats_stay_on_one_side_and_audited_headlines_are_never_fitted_on():
     assert 0 < len(test) < len(train)
 
     Audit.objects.create(monitor=make.monitor(), set_id="sentiment", headline_id=train[0].headline)
-    assert set(row.key for row in split(label_set).test) == {row.key for row in [*test, train[0]]}
+    assert {row.key for row in split(label_set).test} == {row.key for row in [*test, train[0]]}
 
 
 def test_the_samples_invented_headlines_teach_nothing():
@@ -73,6 +73,7 @@ def test_the_samples_invented_headlines_teach_nothing():
         ("a.csv", 'text,labels\nsatu,"banjir, vaksin"\ndua,\ntiga,banjir\n'),
         ("a.csv", 'Title;Labels\nsatu;"Heavy floods; vaksin"\ndua;\ntiga;Heavy floods\n'),
         ("a.csv", 'text,subject\nsatu,"Heavy floods, Vaksin"\ndua,\ntiga,BANJIR\n'),
+        ("a.csv", "title,label:subject\nsatu,banjir vaksin\ndua,\ntiga,banjir\n"),
         (
             "a.jsonl",
             '{"title": "satu", "subject": ["vaksin", "banjir"]}\n{"text": "dua", "subject": []}\n'
@@ -90,6 +91,6 @@ def test_a_file_replaces_its_earlier_self_unless_it_has_an_unknown_label(add):
     label_set = subject_set()
     add(label_set, table(["satu", "dua"]))
     add(label_set, table(["tiga"]))
-    with pytest.raises(UserError, match="“empat”: There is no label “gempa”. This set has: banjir, vaksin"):
+    with pytest.raises(UserError, match="line 3: There is no label “gempa”"):
         add(label_set, table(["lima"]) + "empat,gempa\n")
     assert list(AddedExample.objects.values_list("text", flat=True)) == ["tiga"]

@@ -20,12 +20,13 @@ from tests import factories as make
 STRANGER, VIEWER, CURATOR, ADMINISTRATOR = ROLES = range(4)
 # The least that it takes. Whatever is not listed is for administrators only.
 LISTS = dict.fromkeys(
-    ["headline", "entity", "provincetag", "correction", "media", "monitor", "place", "labelset"], VIEWER
+    ["headline", "entity", "provincetag", "correction", "media", "monitor", "place", "labelset", "topic"],
+    VIEWER,
 )
 ADDING = {"place": CURATOR}
-CHANGING = dict.fromkeys(["headline", "entity", "provincetag", "place"], CURATOR)
+CHANGING = dict.fromkeys(["headline", "entity", "provincetag", "place", "topic"], CURATOR)
 DELETING = {"place": CURATOR}
-ACTIONS = dict.fromkeys(["headline", "entity", "provincetag", "correction", "place"], CURATOR)
+ACTIONS = dict.fromkeys(["headline", "entity", "provincetag", "correction", "place", "topic"], CURATOR)
 PAGES = {
     "review": ("get", [], CURATOR),
     "review_take": ("post", [], CURATOR),

@@ -76,6 +76,7 @@ def test_a_faulty_file_or_too_few_examples_get_their_cause(curator):
 
     assert upload(b"text,label\nsatu,banjir\n") == "1 example was added."
     assert upload(b"text,label\n") == "Nothing was added. mine.csv holds no labelled examples."
+    assert "has no label column" in upload(b"text,kind\nsatu,banjir\n")
     assert "Too few examples" in told(curator.post("/admin/sets/subject/train/", follow=True))[0]
     assert not Head.objects.exists()
     curator.post(f"/admin/sets/subject/remove/{ExampleSource.objects.get().pk}/")
