@@ -28,11 +28,9 @@ MOST_ROWS = 50_000
 def add_file(label_set: LabelSet, path: Path, user: User | None, *, weak: bool) -> ExampleSource:
     """All of its rows or none. It replaces an earlier file of the same name."""
     label_set = hold(label_set)
-    rows = list(islice(_read(label_set, path), MOST_ROWS + 1))
+    rows = list(_read(label_set, path))
     if not rows:
         raise UserError(_("%s holds no labelled examples.") % path.name)
-    if len(rows) > MOST_ROWS:
-        raise UserError(_("The file has over %d examples.") % MOST_ROWS)
     label_set.sources.filter(name=path.name).exclude(origin=Origin.TOPIC).delete()
     origin = Origin.WEAK_FILE if weak else Origin.FILE
     source = label_set.sources.create(origin=origin, name=path.name, size=len(rows), user=user)
@@ -62,7 +60,7 @@ def add_branch(
 
 
 def _read(label_set: LabelSet, path: Path) -> Iterator[tuple[str, list[str]]]:
-    """A label goes by its key or its name. An empty cell is no label yet or, if a text takes several, none."""
+    """A label goes by its key or its name. An empty cell is skipped or, with several labels, is none."""
     names = (label_set.slug, f"label:{label_set.slug}", "label", "labels")
     columns = {
         "text": tables.Column(("text", "title", "teks", "judul"), required=True),
@@ -81,7 +79,11 @@ def _read(label_set: LabelSet, path: Path) -> Iterator[tuple[str, list[str]]]:
         elif whole:
             yield whole
 
-    for row in tables.Table(path, columns):
+    # To the end first: a fault of the whole file explains more than one of a row.
+    rows = list(islice(tables.Table(path, columns), MOST_ROWS + 1))
+    if len(rows) > MOST_ROWS:
+        raise UserError(_("The file has over %d rows.") % MOST_ROWS)
+    for row in rows:
         if isinstance(row, tables.Problem):
             raise UserError(str(row))
         text, cell = clean(tables.text(row.cells.get("text")))[:MAX_CHARACTERS], row.cells.get("label")
