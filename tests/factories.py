@@ -70,7 +70,9 @@ def embed(row, vector):
 
 
 def topic(word, centre, slug="dengue", **fields):
-    Survey.objects.get_or_create(monitor=monitor(slug), encoder="test", headlines=0)
+    Survey.objects.get_or_create(
+        monitor=monitor(slug), encoder="test", headlines=0, mean=bytes(4 * len(centre))
+    )
     centre = np.float32(centre).tobytes()
     return Topic.objects.create(monitor=monitor(slug), words=[word], centre=centre, **fields)
 

@@ -53,8 +53,9 @@ class Endpoint(APIView):
         return given.validated_data
 
     def handle_exception(self, exc: Exception) -> Response:
-        if isinstance(exc, ValidationError):
-            exc = exceptions.ValidationError(serializers.as_serializer_error(exc))
+        if isinstance(exc, ValidationError | exceptions.ValidationError):
+            faults = serializers.as_serializer_error(exc)
+            exc = exceptions.ValidationError({name: _flat(fault) for name, fault in faults.items()})
         elif isinstance(exc, exceptions.ParseError):
             exc = exceptions.ValidationError({"non_field_errors": [exc.detail]})
         return super().handle_exception(exc)
@@ -94,6 +95,11 @@ def documented(
         },
         **details,
     )
+
+
+def _flat(faults: Any) -> list[str]:
+    """DRF reports a list's faults by position; every other error is a plain list."""
+    return [fault for some in faults.values() for fault in some] if isinstance(faults, dict) else faults
 
 
 def _parameter(name: str) -> OpenApiParameter:

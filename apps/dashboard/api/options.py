@@ -35,8 +35,11 @@ class RankingOptions(serializers.Serializer[Any]):
 
 class MomentField(serializers.DateTimeField):
     def to_internal_value(self, value: Any) -> datetime:
-        # An offset's plus sign, pasted into a URL, arrives as a space.
-        return super().to_internal_value(re.sub(r"(T[\d:.]+) (?=\d\d:?\d\d$)", r"\1+", value))
+        try:
+            # An offset's plus sign, pasted into a URL, arrives as a space.
+            return super().to_internal_value(re.sub(r"(T[\d:.]+) (?=\d\d:?\d\d$)", r"\1+", value))
+        except OverflowError:
+            self.fail("overflow")
 
 
 class PageOptions(ExportOptions):

@@ -202,23 +202,12 @@ class Correction(Shape):
     provinces = codes(required=False, allow_null=True, help_text="All of its provinces.")
 
     def to_internal_value(self, data: Any) -> dict[str, Any]:
-        try:
-            words = super().to_internal_value(data)
-        except fields.ValidationError as error:
-            # DRF reports a list's faults by position; every other error is a plain list.
-            faults = fields.as_serializer_error(error)
-            raise fields.ValidationError({name: _flat(fault) for name, fault in faults.items()}) from None
+        words = super().to_internal_value(data)
         if unknown := sorted(data.keys() - words.keys()):
             raise fields.ValidationError(
                 {name: [_("Only sentiment and provinces can be set.")] for name in unknown}
             )
         return words
-
-
-def _flat(fault: Any) -> list[str]:
-    return (
-        [message for messages in fault.values() for message in messages] if isinstance(fault, dict) else fault
-    )
 
 
 class Refusal(Shape):

@@ -100,6 +100,7 @@ def test_a_private_monitor_is_a_side_only_for_those_who_may_see_it(api, viewer):
         ("province", "ID-JB,Bali"),
         ("period", "2024-03-04,2024-03-05"),
         ("period", "2024-03-04/2024-03-01,2024-03-05/2024-03-06"),
+        ("media", "a,\0"),
         ("monitor", "dengue,sample"),
     ],
 )

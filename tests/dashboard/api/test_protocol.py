@@ -16,6 +16,7 @@ from tests import factories as make
         *("sentiment=bad", "credibility=good", "basis=guess", "foreign=maybe", "placed=2", "label=stance"),
         *("story=x", "media=%00", "q=%00", "q=***", "q=" + "a" * 201, "limit=0", "limit=1001", "fold=yes"),
         *("cursor=x", "cursor=LA", "updated_since=yesterday", "fold=story&updated_since=2021-01-01"),
+        "updated_since=0001-01-01",
     ],
 )
 def test_a_bad_value_is_refused_by_name(api, query):
@@ -42,6 +43,11 @@ def test_other_sites_may_read_but_not_write_or_use_a_readers_session(api):
     headers = api.get("/api/v1/map/", headers=asked).headers
     assert headers["Access-Control-Allow-Origin"] == "*"
     assert "Access-Control-Allow-Credentials" not in headers
+
+
+def test_other_sites_may_send_an_etag_back(api):
+    asked = {"Origin": "https://other.example", "Access-Control-Request-Method": "GET"}
+    assert "if-none-match" in api.options("/api/v1/map/", headers=asked)["Access-Control-Allow-Headers"]
 
 
 def test_each_client_has_its_own_allowance(api, viewer, settings):
