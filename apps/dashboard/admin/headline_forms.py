@@ -30,7 +30,9 @@ class WordsForm(forms.ModelForm):
     def ask_label(self, slug: str, name: str, choices: list[tuple[str, Any]], multi: bool) -> None:
         label = next((label for label in self.instance.labels.all() if label.set_id == slug), None)
         word, said = (label.staff_values, label.model_values) if label else (None, None)
-        answer = _("model: %s") % (", ".join(map(_, said or [])) or "\N{EN DASH}")
+        answer = _("model: %s") % (
+            ", ".join(str(name) for value, name in choices if value in (said or [])) or "\N{EN DASH}"
+        )
         if multi:
             field = forms.MultipleChoiceField(
                 choices=choices, widget=checkboxes, label=name, help_text=answer

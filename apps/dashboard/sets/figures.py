@@ -1,10 +1,9 @@
 """How much of a selection has each label of a set, and where and when it has one of them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from datetime import date
 
 from django.core.exceptions import ValidationError
-from django.db.models import Count as Rows
 from django.utils.translation import gettext as _
 
 from apps.analysis.models import STANCE, LabelSet
@@ -33,10 +32,13 @@ def label_figures(
     everything = selection.but({"label": others})
     having = {each: selection.but({"label": [*others, f"{slug}:{each}"]}) for each in shown[slug]}
 
+    split = label_set.multi and STANCE in shown
+    if split or not having[shown[slug][0]].is_counted:
+        found, stances = _from_facts(everything, slug)
+    else:
+        found, stances = {each: tallies.total(part) for each, part in having.items()}, {}
     total = tallies.total(everything).headlines
-    found = {each: tallies.total(part) for each, part in having.items()}
     label = label or max(found, key=lambda each: found[each].headlines)
-    stances = _by_stance(everything, slug) if label_set.multi and STANCE in shown else None
     names = dict(label_set.choices)
     return {
         **figures.of_monitor(selection),
@@ -53,7 +55,7 @@ def label_figures(
                 "name": names[each],
                 **figures.counts(tally),
                 **_share(tally.headlines, total),
-                "stance": None if stances is None else {one: stances[each][one] for one in shown[STANCE]},
+                "stance": {one: stances[each][one] for one in shown[STANCE]} if split else None,
             }
             for each, tally in found.items()
         ],
@@ -95,16 +97,18 @@ def _by_period(
     ]
 
 
-def _by_stance(selection: HeadlineFilter, slug: str) -> dict[str, Counter[str]]:
-    """From the facts, since the counts know one label at a time."""
-    wanted = [f"{slug}:{label}" for label in selection.label_sets[slug]]
-    groups = selection.facts().filter(labels__overlap=wanted).values_list("labels").annotate(Rows("pk"))
-    found: dict[str, Counter[str]] = defaultdict(Counter)
-    for labels, size in groups:
-        pairs = [each.split(":") for each in labels]
-        for label in (value for name, value in pairs if name == slug):
-            found[label].update({value: size for name, value in pairs if name == STANCE})
-    return found
+def _from_facts(selection: HeadlineFilter, slug: str) -> tuple[dict[str, Tally], dict[str, Counter[str]]]:
+    """Each label's tally and stances, in one pass. The counts know only one label at a time."""
+    keys = {f"{slug}:{label}": label for label in selection.label_sets[slug]}
+    found = dict.fromkeys(keys.values(), Tally())
+    stances: dict[str, Counter[str]] = {label: Counter() for label in found}
+    facts = selection.facts().filter(labels__overlap=list(keys))
+    for (labels,), tally in tallies.tally_by(selection, facts, "labels"):
+        stance = next((each.partition(":")[2] for each in labels if each.startswith(f"{STANCE}:")), "")
+        for label in filter(None, map(keys.get, labels)):
+            found[label] = tallies.add([found[label], tally])
+            stances[label][stance] += tally.headlines
+    return found, stances
 
 
 def _pending(selection: HeadlineFilter) -> bool:

@@ -10,7 +10,7 @@ import { context } from "../period.js";
 import { query, state } from "../state.js";
 import { start } from "../view.js";
 import { shortfall } from "../vocabulary.js";
-import { drawSet } from "./set.js";
+import { drawSet, labelsBesides } from "./set.js";
 import { drawCourse, drawPlaces } from "./spread.js";
 
 async function draw(view) {
@@ -44,11 +44,9 @@ function shown(monitor, course) {
   const labels = parts.filter((part) => part.includes(":"));
   if (!labels.length) return null;
   const province = parts.find((part) => !part.includes(":"));
-  const replaced = labels.map((label) => label.split(":")[0]);
-  const kept = state().label?.split(",").filter((label) => !replaced.includes(label.split(":")[0])) ?? [];
   return {
     title: [...labels.map((label) => labelName(monitor, label)), province && provinceName(province)].filter(Boolean).join(" · "),
-    parameters: filter({ label: [...kept, ...labels].join(), ...(province && { province }) }),
+    parameters: filter({ label: [...labelsBesides(labels), ...labels].join(), ...(province && { province }) }),
     context: course,
   };
 }

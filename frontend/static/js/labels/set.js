@@ -6,15 +6,21 @@ import { byId, el, fill } from "../dom.js";
 import { openDrawer } from "../drawer.js";
 import * as format from "../format.js";
 import { _, ngettext } from "../i18n.js";
-import { update } from "../state.js";
+import { state, update } from "../state.js";
 import { hideTooltip, sentimentCounts, showTooltip } from "../tooltip.js";
 import { SENTIMENTS } from "../vocabulary.js";
 
 // What a stance means for a concern.
 const ROLES = { anti: _("Raises it"), neutral: _("Mentions it"), pro: _("Answers it") };
 
+/** The filter's labels, but for those in the same set as one of `keys`. */
+export function labelsBesides(keys) {
+  const setOf = (key) => key.split(":")[0];
+  return state().label?.split(",").filter((label) => !keys.map(setOf).includes(setOf(label))) ?? [];
+}
+
 const radio = (name, value, checked) =>
-  el("input", { type: "radio", name, value, checked, "data-key": `${name} ${value}`, onchange: () => update({ of: value }) });
+  el("input", { type: "radio", name, value, checked, "data-key": `${name} ${value}`, onchange: () => update({ of: value, label: labelsBesides([value]).join() }) });
 
 /** A button that opens the headlines behind a count. */
 export function count(amount, show, text = format.number(amount)) {

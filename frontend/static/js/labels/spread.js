@@ -32,7 +32,7 @@ const outOf = (part) => _("%(count)s of %(all)s", { count: format.number(part.la
 export function drawCourse({ periods, from, to }, label) {
   byId("when").hidden = periods.length < 2;
   if (periods.length < 2) return;
-  const title = (byId("when-title").textContent = _("Share over time, %(label)s", { label }));
+  const title = (byId("when-title").textContent = _("%(label)s. Share over time", { label }));
   const marked = from > periods[0].end && { start: from, end: to };
   const chart = { series: [{ name: label, colour: COLOUR, periods }], share: (period) => period.share, height: 150, label: title, marked, top: topOf(periods) };
   fit(byId("course"), (width) => fill(byId("course"), trend({ ...chart, width })));
@@ -62,7 +62,7 @@ export async function drawPlaces(view, found, label) {
     const { headlines, share } = shown.provinces.get(code);
     return headlines ? (share === null ? BLANKS.few.fill : colour(share)) : quiet.fill;
   };
-  byId("where-title").textContent = _("Share of headlines, %(label)s", { label });
+  byId("where-title").textContent = _("%(label)s. Share by province", { label });
   byId("legend").ariaLabel = _("Legend, in steps of %(ticks)s", { ticks: scale.ticks.join("; ") });
   fit(byId("atlas"), (width) => {
     drawMap({ width, fill: paint, label: (code) => `${provinceName(code)}: ${describe(code).join(", ")}`, chosen: state().province });
