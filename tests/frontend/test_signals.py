@@ -6,8 +6,10 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import User
+from django.db.models import F
 from selenium.webdriver.support.select import Select
 
+from apps.analysis.models import Count
 from tests.factories import DAY, collected, monitor, outbreak
 
 
@@ -33,6 +35,15 @@ def test_the_map_and_timeline_mark_a_signal_and_lead_to_its_headlines(page, floo
     page.click(".signal .onward a")
     assert page.text("#detail-title") == "Aceh"
     assert page.text("#period") == "4 March 2024"
+
+
+def test_a_very_large_monitors_timeline_marks_the_chosen_quarter_and_says_so(page, flood):
+    Count.objects.update(negative=F("negative") + 20_000)
+
+    page.open(monitor="dengue")
+
+    assert page.texts("#timeline-key li")[-1] == "Signal (1 January \N{EN DASH} 31 March 2024)"
+    assert "Aceh" in page.text("#signals")
 
 
 def test_staff_dismiss_a_signal_and_take_that_back(page, flood, client):

@@ -1,5 +1,7 @@
 """What the count model reads: negative stories by place and day, and how each day was collected."""
 
+from typing import Any
+
 import numpy as np
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
@@ -57,16 +59,14 @@ def collection(monitor: Monitor, period: Period) -> tuple[Days, Flags]:
     """With the days to which a new feed or new keywords may have added."""
     nets, unlabelled = coverage.nets(monitor, *period), _unlabelled_days(monitor, period)
     table = np.zeros((period.length, len(coverage.Net._fields) + 1), int)
-    for day, net in nets.items():
-        table[(day - period.first).days] = (
-            *net._replace(finished=net.finished and day not in unlabelled),
-            True,
-        )
+    if nets:
+        table[[(day - period.first).days for day in nets]] = [(*net, True) for net in nets.values()]
     *reach, changing, finished, collected = table.T
+    finished[[(day - period.first).days for day in unlabelled]] = False
     return Days(collected > 0, finished > 0, np.array(reach)), changing > 0
 
 
-def _unlabelled_days(monitor: Monitor, period: Period) -> set[object]:
+def _unlabelled_days(monitor: Monitor, period: Period) -> set[Any]:
     """Their counts are still too low."""
     waiting = Headline.objects.pending().filter(
         ~Exists(Fact.objects.filter(headline=OuterRef("pk"), monitor=monitor)),

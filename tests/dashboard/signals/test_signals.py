@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from apps.ingest.models import Coverage, Feed, Monitor
 from tests.dashboard.api.conftest import signed_in
-from tests.factories import DAY, collected, labelled, monitor, outbreak
+from tests.factories import DAY, collected, headline, labelled, monitor, outbreak
 
 
 def on(offset):
@@ -74,6 +74,14 @@ def test_missed_days_are_no_history(api, quiet):
     reply = api.read("signals/", monitor="dengue", first=DAY, to=DAY)
 
     assert (reply["results"], reply["days"]["history"]) == ([], 16)
+
+
+def test_days_that_still_wait_for_labels_are_no_baseline(api, quiet):
+    outbreak(DAY)
+    for offset in range(-56, -6):
+        headline(day=on(offset))
+
+    assert ids(api) == []
 
 
 @pytest.mark.parametrize("change", ["feed", "keywords", None])

@@ -13,7 +13,7 @@ import { assume, state, update } from "../state.js";
 import { hideTooltip, sentimentCounts, showTooltip } from "../tooltip.js";
 import { isGap, shortfall } from "../vocabulary.js";
 import { colouring, hasManyShares, MEASURES } from "./measures.js";
-import { fetchSignals, signalsIn } from "./signals.js";
+import { fetchSignals, searched, signalsIn } from "./signals.js";
 import { drawTime, fetchPeriods, interval, WHOLE_TIMELINE } from "./time.js";
 
 const PER_INTERVAL = { day: _("daily"), week: _("weekly"), month: _("monthly") };
@@ -60,7 +60,7 @@ export async function drawFigure(view, onChoose) {
 
 /** Add the signals to the figure. They take longer than its counts, so it does not wait for them. */
 export async function markSignals(view, onChoose) {
-  await fetchSignals(view);
+  await fetchSignals(view, shown.periods);
   drawMarked(onChoose);
 }
 
@@ -71,7 +71,7 @@ function drawMarked(onChoose) {
   shown.keys = [...shown.keys.filter((key) => key.fill), ...(shown.flagged.length ? [{ name: _("Signal") }] : [])];
   drawAtlas(onChoose);
   const dated = signalsIn().filter((signal) => !province || signal.province === province);
-  drawTime(shown.periods, dated.flatMap((signal) => signal.days.map(({ day }) => day)));
+  drawTime(shown.periods, dated.flatMap((signal) => signal.days.map(({ day }) => day)), searched(shown.periods));
 }
 
 function drawAtlas(onChoose) {

@@ -10,12 +10,25 @@ import { query, state } from "../state.js";
 import { WHOLE_TIMELINE } from "./time.js";
 
 const NAMED = 5;
+// Finding signals reads every negative headline, so past so many only the chosen period's quarters are marked.
+const MOST_READ = 20_000;
 
-const parameters = () => filter({ ...WHOLE_TIMELINE, details: "false" });
-let known = {};
+const quarter = d3.utcMonth.every(3);
+const written = d3.utcFormat("%Y-%m-%d");
+let known = { periods: [] };
 
-export async function fetchSignals(view) {
-  known = { asked: query(parameters()), reply: await view.get("signals/", parameters()) };
+/** The days of `periods` that are searched for signals, or nothing for all. */
+export function searched(periods) {
+  const { from, to } = state();
+  if (!from || !to || d3.sum(periods, ({ negative }) => negative) <= MOST_READ) return null;
+  const next = quarter.offset(quarter.floor(new Date(to)));
+  return { from: written(quarter.floor(new Date(from))), to: format.addDays(written(next), -1) };
+}
+
+const parameters = (periods = known.periods) => filter({ ...WHOLE_TIMELINE, ...searched(periods), details: "false" });
+
+export async function fetchSignals(view, periods) {
+  known = { periods, asked: query(parameters(periods)), reply: await view.get("signals/", parameters(periods)) };
 }
 
 /** Nothing until they have been fetched for the filter as it is now. */

@@ -33,8 +33,8 @@ export async function opening(view) {
   return { ...openingWeek(view), ...(period && days(period.start, period.end)) };
 }
 
-/** `flagged` are the days with a signal. */
-export function drawTime(latest, flagged) {
+/** `flagged` are the days with a signal. If only some days were `searched`, the key names them. */
+export function drawTime(latest, flagged, searched) {
   periods = latest;
   byId("time").hidden = !periods.length;
   if (!periods.length) return;
@@ -44,7 +44,7 @@ export function drawTime(latest, flagged) {
   slider.value = to ? Math.max(0, periods.findLastIndex(({ start }) => start <= to)) : slider.max;
   slider.ariaValueText = byId("period").textContent;
   play.disabled = slider.disabled = periods.length < 2;
-  fill(byId("timeline-key"), keys(flagged).map(keyItem));
+  fill(byId("timeline-key"), keys(flagged, searched).map(keyItem));
 
   fit(byId("timeline"), (width) => {
     if (drawn?.periods !== periods || drawn.width !== width || drawn.marks !== flagged.join()) {
@@ -59,13 +59,13 @@ export function drawTime(latest, flagged) {
   });
 }
 
-function keys(flagged) {
+function keys(flagged, searched) {
   const partial = { name: _("Incomplete"), fill: SENTIMENTS.negative.colour, opacity: PARTIAL_OPACITY };
   return [
     ...Object.values(SENTIMENTS).map(({ name, colour }) => ({ name, fill: colour })),
     periods.some((period) => period.headlines && !period.whole) && partial,
     periods.some((period) => isGap(period)) && BLANKS.gap,
-    flagged.length > 0 && { name: _("Signal") },
+    flagged.length > 0 && { name: searched ? `${_("Signal")} (${format.period(searched.from, searched.to)})` : _("Signal") },
   ].filter(Boolean);
 }
 
