@@ -43,7 +43,7 @@ ENGLISH = """
 
 # For comments from the Philippines, which mix it with English.
 TAGALOG = """
-    ako akong ang ano ay ba bakit dahil daw din dito eh haha hahaha hahahaha hindi ito kasi kayo ko kong
+    ako akong ang ano ay ba bakit dahil daw din dito eh haha hahaha hahahaha hindi ito kasi kayo ko
     kung lang mga mo na naman namin nang natin ng nga ngayon ngayong ni nila nito niya nung nyo pa pag pero
     po rin sa sana sila siya tayo wala yan yun yung
 """

@@ -5,7 +5,7 @@ from scipy import sparse
 
 NEIGHBOURS = 15
 RESOLUTION = 3.0  # Higher gives more and smaller communities.
-FINEST_FROM = 9_000  # titles. Fewer have fewer subjects, which that resolution would cut into pieces.
+FINEST_FROM = 2_000  # titles. Fewer have fewer subjects, which that resolution would cut into pieces.
 ROWS = 256  # Compared with all the others at once.
 SWEEPS = 10
 
