@@ -1,8 +1,8 @@
-"""Times the commands from a file of real headlines to topics, then `topics/` and search by meaning.
+"""Times the `topics` command on a large monitor of real headlines, then `topics/` and search by meaning.
 
-    NEWSMONITOR_HOME=/tmp/topics python benchmarks/topics_scale.py ../shared/data/headlines/corpus.csv.gz
+    NEWSMONITOR_HOME=/tmp/topics python benchmarks/topics_scale.py scale --file corpus.csv.gz
 
-Needs a data folder of its own. A second run finds the file imported and analysed, and times the rest.
+With `--file`, it first times importing and analysing that file into the monitor, which is made public.
 Recall is the share of the ten closest stories, by comparing every vector, that the search gives.
 """
 
@@ -25,7 +25,7 @@ from apps.analysis.topics import meaning
 from apps.analysis.topics.vectors import stack, unit
 from newsmonitor import database
 
-MONITOR, ROUNDS, TOP = "scale", 40, 10
+ROUNDS, TOP = 40, 10
 dice = random.Random(0)
 
 
@@ -44,7 +44,7 @@ def timed(*arguments):
     )
 
 
-def recall(client, facts, queries):
+def recall(client, monitor, facts, queries):
     stories, stored = zip(*facts.values_list("story", "headline__embedding__vector"), strict=True)
     units = unit(stack(stored))
     for about in queries:
@@ -52,21 +52,22 @@ def recall(client, facts, queries):
         ranked = (
             stories[row] for row in (-cosines).argsort()[:500] if cosines[row] >= meaning.LEAST_LIKENESS
         )
-        reply = json.loads(decompress(client.get("search/", {"monitor": MONITOR, "about": about})))
+        reply = json.loads(decompress(client.get("search/", {"monitor": monitor, "about": about})))
         if closest := list(dict.fromkeys(ranked))[:TOP]:
             yield mean(story in {row["story"] for row in reply["results"]} for story in closest)
 
 
-def main(file):
-    timed("import_headlines", file, "--monitor", MONITOR, "--public")
-    timed("analyse")
-    timed("topics", "--monitor", MONITOR)
-    facts = Fact.objects.filter(monitor__slug=MONITOR)
+def main(monitor, file):
+    if file:
+        timed("import_headlines", file, "--monitor", monitor, "--public")
+        timed("analyse")
+    timed("topics", "--monitor", monitor)
+    facts = Fact.objects.filter(monitor__slug=monitor)
     headlines = dice.sample(
         list(facts.order_by("headline").values_list("headline", "headline__title")), ROUNDS
     )
     queries = [" ".join(title.split()[:4]).lower() for _, title in headlines]
-    topics = dice.choices(Topic.objects.filter(monitor__slug=MONITOR).values_list("pk", flat=True), k=ROUNDS)
+    topics = dice.choices(Topic.objects.filter(monitor__slug=monitor).values_list("pk", flat=True), k=ROUNDS)
     requests = {
         "`search/`": [("search/", {"about": about}) for about in queries],
         "`search/` in a province": [("search/", {"about": about, "province": "ID-JB"}) for about in queries],
@@ -77,16 +78,17 @@ def main(file):
     }
     with serving() as port:
         client = Client(port)
-        first = client.time("search/", {"monitor": MONITOR, "about": "vaksin"})
+        first = client.time("search/", {"monitor": monitor, "about": "vaksin"})
         print(f"The first search, which loads the model: {first:.0f} ms\n\n{HEADING}")
         for name, some in requests.items():
-            show(name, [client.time(path, {"monitor": MONITOR} | asked) for path, asked in some])
-        print(f"\nRecall: {mean(recall(client, facts, queries)):.3f}")
+            show(name, [client.time(path, {"monitor": monitor} | asked) for path, asked in some])
+        print(f"\nRecall: {mean(recall(client, monitor, facts, queries)):.3f}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("file")
-    file = parser.parse_args().file
+    parser.add_argument("monitor", help="a public one's slug")
+    parser.add_argument("--file")
+    options = parser.parse_args()
     with database.ready():
-        main(file)
+        main(options.monitor, options.file)
