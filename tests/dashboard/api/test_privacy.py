@@ -28,6 +28,7 @@ def reply(client, path, **parameters):
 
 @pytest.mark.parametrize("path", FILTERED)
 def test_a_private_monitor_looks_like_one_that_does_not_exist(api, viewer, secret, path):
+    LabelSet.objects.get(slug="stance").monitors.add(make.monitor("rahasia"))
     assert reply(api, path, monitor="rahasia") == reply(api, path, monitor="nothing")
     assert reply(api, path, monitor="rahasia")[0] == 400
     assert reply(viewer, path, monitor="rahasia")[0] == 200
