@@ -14,7 +14,7 @@ from apps.dashboard.words.api import NameOptions
 class LabelOptions(NameOptions):
     of = fields.CharField(
         required=False,
-        help_text="A set or `set:label`, as in `monitors/`. By default, the first set's commonest label.",
+        help_text="A set or `set:label`, as in `monitors/`. By default, the monitor's first set.",
     )
 
 

@@ -20,7 +20,7 @@ from apps.ingest.models import Headline
 def label_figures(
     selection: HeadlineFilter, interval: Grain, of: str | None = None, course_from: date | None = None
 ) -> Figures:
-    """`of` is a set or `set:label`. A set's label is by default its commonest."""
+    """`of` is `set:label`, or a set: then its first label or, with several to a text, its commonest."""
     shown = selection.label_sets
     slug, _colon, label = (of or next(iter(shown), "")).partition(":")
     if slug not in shown or (label and label not in shown[slug]):
@@ -38,7 +38,7 @@ def label_figures(
     else:
         found, stances = {each: tallies.total(part) for each, part in having.items()}, {}
     total = tallies.total(everything).headlines
-    label = label or max(found, key=lambda each: found[each].headlines)
+    label = label or max(found, key=lambda each: label_set.multi and found[each].headlines)
     names = dict(label_set.choices)
     return {
         **figures.of_monitor(selection),
