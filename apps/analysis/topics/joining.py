@@ -20,7 +20,7 @@ def sketches(ids: Collection[int]) -> dict[int, str]:
 def topics(ids: Collection[int]) -> dict[tuple[int, int], int]:
     """By headline and monitor, for those that fit one."""
     monitors = Membership.objects.filter(headline__in=ids).values("monitor")
-    joined = {}
+    joined: dict[tuple[int, int], int] = {}
     for survey in Survey.objects.filter(monitor__in=monitors).exclude(encoder=""):
         inside = Embedding.objects.filter(pk__in=ids, headline__memberships__monitor=survey.pk)
         # Those that a new model has read stay put: the next survey knows staff's topics by their headlines.

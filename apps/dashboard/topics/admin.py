@@ -25,7 +25,7 @@ class MonitorFilter(admin.SimpleListFilter):
         return list(Monitor.objects.visible_to(request.user).values_list("slug", "name"))
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Topic]) -> QuerySet[Topic]:
-        return queryset.filter(monitor__slug=self.value().replace("\0", "")) if self.value() else queryset
+        return queryset.filter(monitor__slug=slug.replace("\0", "")) if (slug := self.value()) else queryset
 
 
 @admin.register(Topic)
@@ -38,8 +38,8 @@ class TopicAdmin(admin.ModelAdmin):
     list_per_page = 200
     show_facets = admin.ShowFacets.NEVER
     search_fields = ["staff_name", "found_name", "words"]
-    fields = ["staff_name", "hidden", "found", "all_words", "monitor", "total", "merged", "typical_titles"]
-    readonly_fields = fields[2:]
+    readonly_fields = ["found", "all_words", "monitor", "total", "merged", "typical_titles"]
+    fields = ["staff_name", "hidden", *readonly_fields]
     actions = ["merge", "separate", "hide", "show", "find_again"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Topic]:
@@ -52,7 +52,7 @@ class TopicAdmin(admin.ModelAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    def view_on_site(self, topic: Topic) -> str | None:  # type: ignore[override]
+    def view_on_site(self, topic: Topic) -> str | None:
         query = {"monitor": topic.monitor.slug, "topic": None if topic.hidden else topic.pk}
         return reverse("topics", query={name: value for name, value in query.items() if value})
 

@@ -76,7 +76,7 @@ def search_figures(
 ) -> Figures:
     if not query:
         return {"topics": [], "results": []}
-    topics = []
+    topics: list[Figures] = []
     for monitor in selection.monitors:
         fits = meaning.fitting_topics(monitor, query)
         for entry in catalogue.shown(monitor) if fits else []:
