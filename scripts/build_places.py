@@ -151,6 +151,12 @@ def compact(ring: Ring, borders: set[Point], *, outer: bool) -> Ring:
     return ring if (area(ring) > 0) == outer else ring[::-1]
 
 
+def steps(ring: Ring) -> list[tuple[int, int]]:
+    """From point to point, in hundredths of a degree: gzipped, little over half the size of GeoJSON."""
+    points = [(0, 0), *((round(x * 100), round(y * 100)) for x, y in ring)]
+    return [(x - from_x, y - from_y) for (from_x, from_y), (x, y) in pairwise(points)]
+
+
 def build_shapes(folder: Path) -> None:
     path = folder / f"indonesia-geodata-{GEODATA}.tgz"
     if not path.exists():
@@ -170,15 +176,11 @@ def build_shapes(folder: Path) -> None:
     )
     borders = {point for point, count in uses.items() if count > 1}
 
-    features = []
+    written = {}
     for code, shape in sorted(shapes.items()):
         polygons = ([compact(ring, borders, outer=i == 0) for i, ring in enumerate(part)] for part in shape)
-        coordinates = [[ring for ring in polygon if ring] for polygon in polygons if polygon[0]]
-        geometry = {"type": "MultiPolygon", "coordinates": coordinates}
-        features.append({"type": "Feature", "id": code, "properties": {}, "geometry": geometry})
-    SHAPES.write_text(
-        json.dumps({"type": "FeatureCollection", "features": features}, separators=(",", ":")) + "\n"
-    )
+        written[code] = [[steps(ring) for ring in polygon if ring] for polygon in polygons if polygon[0]]
+    SHAPES.write_text(json.dumps(written, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

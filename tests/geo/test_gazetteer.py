@@ -4,6 +4,7 @@ from collections import Counter
 from importlib.resources import files
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from apps.geo import gazetteer
@@ -77,10 +78,11 @@ def test_an_outlet_is_regional_if_its_host_or_name_holds_a_place(host, name, cod
 
 
 def test_every_province_has_a_shape_wound_for_d3():
-    features = json.loads((files("frontend") / "static/data/provinces.json").read_text())["features"]
-    assert {feature["id"] for feature in features} == set(gazetteer.provinces())
-    for feature in features:
-        for outline, *_ in feature["geometry"]["coordinates"]:
+    shapes = json.loads((files("frontend") / "static/data/provinces.json").read_text())
+    assert shapes.keys() == gazetteer.provinces().keys()
+    for polygons in shapes.values():
+        for steps, *_ in polygons:
+            outline = np.cumsum(steps, axis=0).tolist()
             assert outline[0] == outline[-1]
             assert sum((x2 - x1) * (y2 + y1) for (x1, y1), (x2, y2) in pairwise(outline)) > 0
 

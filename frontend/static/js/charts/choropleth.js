@@ -20,7 +20,8 @@ const DISCS = {
  * Build the map in `svg` and return the function that draws it.
  * `on.point(event, code)`, `on.leave()` and `on.choose(code)` report the pointer and the keyboard alike.
  */
-export function choropleth(svg, shapes, on = {}) {
+export function choropleth(svg, outlines, on = {}) {
+  const shapes = geoJson(outlines);
   // So near the equator, longitude and latitude are as good as any projection.
   const projection = d3.geoIdentity().reflectY(true);
   const path = d3.geoPath(projection).digits(1);
@@ -103,9 +104,19 @@ export function choropleth(svg, shapes, on = {}) {
 /** The mark of a signal, centred on the origin. */
 export function flag(parent) {
   const mark = parent.append("g").attr("class", "flag");
-  mark.append("path").attr("d", "M0,-7.5L7.5,5.5H-7.5Z").attr("fill", INK).attr("stroke", "#fff").attr("stroke-linejoin", "round");
-  mark.append("path").attr("d", "M0,-2.8V1M0,2.2V3.8").attr("stroke", "#fff").attr("stroke-width", 1.6);
+  mark.append("path").attr("d", "M0,-7.5L7.5,5.5H-7.5Z").attr("fill", "#ffd23f").attr("stroke", INK).attr("stroke-linejoin", "round");
+  mark.append("path").attr("d", "M0,-2.8V1M0,2.2V3.8").attr("stroke", INK).attr("stroke-width", 1.6);
   return mark;
+}
+
+/** data/provinces.json has each ring as steps from point to point, in hundredths of a degree. */
+function geoJson(outlines) {
+  const ring = (steps, x = 0, y = 0) => steps.map(([east, north]) => [(x += east) / 100, (y += north) / 100]);
+  const features = Object.entries(outlines).map(([id, polygons]) => {
+    const coordinates = polygons.map((rings) => rings.map((steps) => ring(steps)));
+    return { type: "Feature", id, geometry: { type: "MultiPolygon", coordinates } };
+  });
+  return { type: "FeatureCollection", features };
 }
 
 /** The middle of a province's largest island. */

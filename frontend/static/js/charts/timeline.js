@@ -10,8 +10,8 @@ import { drawGrid, drawTimeAxis, edges, periodAt, periodOf, timeScale } from "./
 import { drawBars } from "./bars.js";
 import { flag } from "./choropleth.js";
 
-const HEIGHT = 88;
-const MARGIN = { top: 8, right: 8, bottom: 19 };
+const HEIGHT = 92;
+const MARGIN = { top: 12, right: 8, bottom: 19 };
 const DIGIT = 6.5;
 
 /**

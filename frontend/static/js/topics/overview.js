@@ -10,7 +10,7 @@ import { hideTooltip, sentimentCounts, showTooltip } from "../tooltip.js";
 import { isGap } from "../vocabulary.js";
 import { dendrogram } from "./dendrogram.js";
 
-const ROW = 32; // topics.css has the same.
+const ROW = 36; // topics.css has the same.
 const [rows, orders] = ["rows", "order"].map(byId);
 
 /** `chosen` are ids, and `onChoose` gets such a list. */
