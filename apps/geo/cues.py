@@ -42,7 +42,7 @@ SITES = folded("""
 _OTHER_GENERIC = """
     kota dusun dermaga alun kepulauan teluk situ jalan flyover underpass simpang gerbang pintu gt exit rest
     area raya kawasan industri jalur tanjakan perairan pesisir pltu plta pltp tpa tpst tpu rusun rusunawa
-    kelas klas i ii iia iib kek wisata plbn spbu
+    kelas klas i ii iia iib kek wisata plbn spbu kolong
 """
 GENERIC = VILLAGE_SIZED | SITES | LOCAL_BODIES | folded(_OTHER_GENERIC)
 # Or one of these after it.
@@ -58,7 +58,7 @@ COMMON_WORDS = folded("""
 BRANDS = folded("""
     persib persija persebaya persis persik persita persipura persiraja persela persiba persikabo persijap
     persikota persiku persipa persewar persekat persikab persegres perseden perseru persibo persipal
-    ps psis psm pss psms psim psps psbs pscs psds arema maung
+    ps psis psm pss psms psim psps psbs pscs psds arema maung rans
     bank bpd pupuk semen tribun radar harian ka kri kmp bus suku sate soto nasi pempek gudeg
 """)
 CLUB_ENDINGS = folded("fc united")

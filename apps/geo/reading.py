@@ -111,7 +111,9 @@ def _is_clear(words: Words, phrase: Phrase, kinds: set[str]) -> bool:
         return (titled or pointed) and not words.is_doubled(phrase.last)
     if sort is Sort.DISTRICT:
         return before in cues.OFFICES
-    if kinds and (sort is not Sort.AREA or (ORGANISATION in kinds and _is_sport(words))):
+    # A landmark of several words is often named after someone: Rasuna Said.
+    plain = sort is Sort.AREA or (sort is Sort.LANDMARK and phrase.last - phrase.first == 1)
+    if kinds and (not plain or (ORGANISATION in kinds and _is_sport(words))):
         return before in cues.OFFICES or before in cues.POINTERS
     return sort is not Sort.WIDE
 

@@ -131,6 +131,8 @@ def test_spans_are_mended_and_clear_names_recovered(marked, expected):
         ("Pria di [Medan Tikam] Tetangga", "SU"),
         ("Pasukan Berlatih di [Padang Tandus]", ""),
         ("{Manado} Tambah Puskesmas", "SA"),
+        ("{Semeru} Erupsi Lagi", "JI"),
+        ("Mengenang <Rasuna Said>", ""),
         ("{Manado} Kalahkan Tuan Rumah", ""),
         ("{Bulog Merauke} Salurkan Beras", "PS"),
         ("{Satya Wacana Salatiga} Lolos ke Final IBL", ""),
