@@ -10,7 +10,7 @@ from apps.dashboard.filters import HeadlineFilter
 from apps.dashboard.tallies import Tally
 from apps.dashboard.topics.tallies import leading
 
-LEAST_COSINE = 0.8
+LEAST_COSINE = 0.85
 
 
 class Shared(NamedTuple):

@@ -8,6 +8,7 @@ import { drawGrid, drawTimeAxis, edges, periodAt, timeScale } from "./axes.js";
 import { drawBars } from "./bars.js";
 import { describePeriod } from "./timeline.js";
 
+const LEAST_TOP = 4; // So that one headline does not look like a peak.
 const MARGIN = { top: 6, bottom: 19, left: 34 };
 
 /** `periods` are as `timeline/` gives them, and `marked` is a period to shade. Its scale is its own. */
@@ -17,7 +18,7 @@ export function spark({ periods, width, height = 28, marked, axes }) {
   const svg = d3.create("svg").attr("width", width).attr("height", height).attr("role", "img").attr("aria-label", label);
   const { top, bottom, left } = axes ? MARGIN : { top: 0, bottom: 1, left: 0 };
   const x = timeScale(periods, [left, width]);
-  const y = d3.scaleLinear([0, peak.headlines || 1], [height - bottom, top]);
+  const y = d3.scaleLinear([0, Math.max(peak.headlines, LEAST_TOP)], [height - bottom, top]);
 
   if (marked?.start > periods[0].start && marked.end) {
     const [from, to] = edges(x.copy().clamp(true), marked);

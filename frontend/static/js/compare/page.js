@@ -49,6 +49,7 @@ async function draw(view) {
   say(summary(sides, by));
   drawSides(sides, { by, choose, picker: (side, ...rest) => kind.picker(side, options, ...rest) });
   drawTopics(reply, sides);
+  byId("matched").hidden = by !== "monitor" || !reply.topics.length;
   const mixed = new Set(sides.map((side) => side.language)).size > 1;
   fill(byId("caveat"), mixed && _("These monitors differ in language, and sentiment is not measured equally well in each."));
   reveal();

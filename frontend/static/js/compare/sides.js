@@ -22,7 +22,7 @@ export function summary([first, ...others], by) {
   const sentences = [
     names(1) && _("The news was more negative for %(others)s than for %(first)s.", names(1)),
     names(-1) && _("The news was less negative for %(others)s than for %(first)s.", names(-1)),
-    names(0) && _("Chance could explain the difference between %(first)s and %(others)s.", names(0)),
+    names(0) && _("For %(others)s, the difference from %(first)s could be chance.", names(0)),
     unfair,
   ];
   return sentences.filter(Boolean).join(" ") || _("There are too few headlines to compare. Try a longer period.");
