@@ -26,7 +26,7 @@ let drawMap, shown;
 
 definePatterns(d3.select("#view").append("svg").attr("width", 0).attr("height", 0).attr("aria-hidden", true));
 
-const topOf = (parts) => TOPS.find((top) => parts.every(({ share }) => share <= top));
+const topOf = (shares) => TOPS.find((top) => shares.every((share) => share <= top));
 const outOf = (part) => _("%(count)s of %(all)s", { count: format.number(part.labelled), all: format.number(part.headlines) });
 
 export function drawCourse({ periods, from, to }, label) {
@@ -34,7 +34,7 @@ export function drawCourse({ periods, from, to }, label) {
   if (periods.length < 2) return;
   const title = (byId("when-title").textContent = _("%(label)s. Share over time", { label }));
   const marked = from > periods[0].end && { start: from, end: to };
-  const chart = { series: [{ name: label, colour: COLOUR, periods }], share: (period) => period.share, height: 150, label: title, marked, top: topOf(periods) };
+  const chart = { series: [{ name: label, colour: COLOUR, periods }], share: (period) => period.share, height: 150, label: title, marked, top: topOf(periods.map((period) => period.share_high)) };
   fit(byId("course"), (width) => fill(byId("course"), trend({ ...chart, width })));
 }
 
@@ -55,7 +55,7 @@ export async function drawPlaces(view, found, label) {
     point: (event, code) => showTooltip(event, el("strong", {}, provinceName(code)), describe(code).map((line) => el("p", {}, line))),
     leave: hideTooltip,
   });
-  const top = topOf(found.provinces);
+  const top = topOf(found.provinces.map(({ share }) => share));
   const colour = d3.scaleQuantize([0, top], COLOURS);
   const scale = { colours: COLOURS, ticks: [0, ...colour.thresholds(), top].map(format.percent) };
   const paint = (code) => {
