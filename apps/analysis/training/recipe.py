@@ -53,7 +53,7 @@ class Recipe:
     teacher: str = "FacebookAI/xlm-roberta-base"
     student: str = encoders.MINILM
     english: str = "google-bert/bert-base-uncased"  # Only its vocabulary is used, as a list of words.
-    asked: int = 85_000  # Texts that the teacher labels.
+    asked: int = 60_000  # Texts that the teacher labels.
     teaching: Schedule = TEACHING
     starting: Schedule = STARTING
     distilling: Schedule = DISTILLING
@@ -89,6 +89,12 @@ class Recipe:
         relocated = [moved for row in self.labelled if (moved := augmenter.relocated(row))]
         vaccines = [row for row in self.labelled if VACCINES.search(row.text)]
         return self.labelled + relocated + vaccines + [row for row in vaccines if row.labels.get("concerns")]
+
+    def revision(self, role: str) -> Dataset:
+        """Concerns are too rare to be learnt from the lessons alone."""
+        vaccines = [row for row in self.labelled if VACCINES.search(row.text)]
+        rows = vaccines + 3 * [row for row in vaccines if row.labels.get("concerns")]
+        return Dataset.labelled(self.tokenizer(role), rows, self.tasks)
 
     @cached_property
     def titles(self) -> list[str]:
@@ -136,6 +142,8 @@ class Recipe:
             tokenizer = self.tokenizer("teacher")
             lessons = Dataset.labelled(tokenizer, self.lessons, self.tasks)
             network = self.train("teacher", self.network("teacher"), lambda: lessons, self.teaching)
+            revising = replace(self.teaching, rate=self.teaching.rate / 2, epochs=1, batch=32)
+            network = self.train("teacher-revised", network, lambda: self.revision("teacher"), revising)
             export(network, tokenizer, self.valid, path)
 
         self.step("teacher-exported", make)
@@ -194,7 +202,7 @@ class Recipe:
 
     def distilled(self, layers: int) -> Network:
         def data() -> Dataset:
-            return Dataset.joined([self.held_lessons(), self.answers()])
+            return Dataset.joined([self.held_lessons(), self.revision("student"), self.answers()])
 
         return self.train(f"student-{layers}", self.started(layers), data, self.distilling)
 
@@ -223,6 +231,8 @@ def is_short(text: str) -> bool:
 
 def doubtful_first(titles: Sequence[str], labelled: Sequence[Example]) -> list[str]:
     """By how sure a bag of words is of each title's sentiment."""
-    bag = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LogisticRegression(C=5))
+    bag = make_pipeline(
+        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LogisticRegression(C=5, max_iter=500)
+    )
     bag.fit([row.text for row in labelled], [row.labels["sentiment"] for row in labelled])
     return [titles[index] for index in np.argsort(bag.predict_proba(titles).max(axis=1), kind="stable")]
