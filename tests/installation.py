@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -82,10 +82,10 @@ class Installation:
     def python(self, code):
         return self.run("shell", "--verbosity=0", "--command", code).stdout.strip()
 
-    def spawn(self, *arguments):
+    def spawn(self, *arguments, **variables):
         with self.log.open("a") as log:
             command = [sys.executable, MANAGE, *arguments]
-            return subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
+            return subprocess.Popen(command, env=self.environment | variables, stdout=log, stderr=log)
 
     @contextmanager
     def serving(self, command="start", port=0):
@@ -108,6 +108,9 @@ class Installation:
             cursor = session.execute(query, parameters or None)
             return cursor.fetchall() if cursor.description is not None else None
 
+    def postmaster(self):
+        """Its process id in a list, which is empty while the file may hold a dead server's."""
+        return [int(self.cluster.pid_file.read_text().split()[0])] if self.cluster.is_listening() else []
+
     def kill_database(self):
-        with suppress(FileNotFoundError, ProcessLookupError, IndexError):
-            os.kill(int(self.cluster.pid_file.read_text().split()[0]), signal.SIGKILL)
+        os.kill(*self.postmaster(), signal.SIGKILL)
