@@ -32,8 +32,8 @@ from tests.standins.google import Article, GoogleNews
 ROOT = Path(__file__).parents[1]
 IMPORTED, COLLECTED, CORRECTED, DAYS = 1000, 300, 20, 7  # in each round
 KILLS_PER_JOB = 4
-UNDER_WAY = """SELECT FROM pg_stat_activity
-    WHERE application_name = 'newsmonitor command' AND query !~ 'django_migrations|pg_catalog|set_config|^$'"""
+UNDER_WAY = """SELECT FROM pg_stat_activity WHERE application_name = 'newsmonitor command'
+    AND query !~ 'django_migrations|pg_catalog|set_config|^$'"""
 VICTIMS = ["command", "worker", "worker", "web server", "supervisor", "PostgreSQL", "PostgreSQL backend"]
 ACCOUNT = "print(Token.objects.create(user=User.objects.create_superuser('curator')).key)"
 # Ids differ between runs, so a headline goes by its title.
