@@ -80,13 +80,15 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+TASK_TIMEOUT = 3600
 Q_CLUSTER = {
     "name": "collection",
     "orm": "default",
     "broker_class": "newsmonitor.workers.LeasingBroker",
     "workers": setting("COLLECTION_WORKERS", 2, env.count),
-    "timeout": 3600,
-    "retry": 3660,  # Only checked against the timeout: the broker's leases decide when a task comes back.
+    "timeout": TASK_TIMEOUT,
+    # Only checked against the timeout: the broker's leases decide when a task comes back.
+    "retry": TASK_TIMEOUT + 60,
     "poll": 0.5,
     "ack_failures": True,
     "catch_up": False,

@@ -47,9 +47,10 @@ class Labeller:
 
     def label(self, titles: Sequence[str], languages: Sequence[str] | None = None) -> list[Labelled]:
         """`languages` has a code for each title. Without it, all are Indonesian."""
+        predictions = self.model.predict(titles)
         results = [
-            Labelled(title, answers, self.resolver.place(title[:MAX_CHARACTERS], spans), *outputs)
-            for title, (answers, spans, *outputs) in zip(titles, self.model.predict(titles), strict=True)
+            Labelled(title, answers, self.resolver.place(title[:MAX_CHARACTERS], spans), vector, scores)
+            for title, (answers, spans, vector, scores) in zip(titles, predictions, strict=True)
         ]
         if theirs := {
             row: code

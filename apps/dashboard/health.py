@@ -19,7 +19,7 @@ from apps.ingest.models import Headline, Monitor
 from newsmonitor.background import CLUSTERS
 
 RESTART = timedelta(minutes=2)  # How long work may wait for a cluster that is not running.
-BUSY = timedelta(seconds=settings.Q_CLUSTER["timeout"]) + RESTART  # And for one that is.
+BUSY = timedelta(seconds=settings.TASK_TIMEOUT) + RESTART  # And for one that is.
 STALE_AFTER = 3  # intervals
 
 

@@ -40,7 +40,7 @@ class InChosenLanguage(View):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         asked = request.GET.get("lang", "")
-        language = asked if asked in dict(settings.LANGUAGES) else translation.get_language()
+        language = asked if asked in dict(settings.LANGUAGES) else request.LANGUAGE_CODE
         with translation.override(language):
             response = super().dispatch(request, *args, **kwargs)
             if isinstance(response, TemplateResponse):

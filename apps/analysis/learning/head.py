@@ -94,7 +94,7 @@ class LightHead:
     def from_bytes(cls, stored: bytes) -> "LightHead":
         with np.load(io.BytesIO(stored), allow_pickle=False) as arrays:
             fields: dict[str, Any] = dict(arrays)
-        return cls(**fields | {"labels": fields["labels"].tolist(), "multi": bool(fields["multi"])})
+        return cls(fields.pop("labels").tolist(), bool(fields.pop("multi")), **fields)
 
 
 class Features(NamedTuple):

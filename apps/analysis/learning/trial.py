@@ -62,7 +62,7 @@ def run(model: Model, head: Head, current: Head | None) -> None:
 
     light = fit(len(train))
     head.weights, head.fitted_on = light.to_bytes(), [row.key for row in train if not row.origin.weak]
-    head.encoder, head.rival = inputs.encoder_of(model), current and current.pk
+    head.encoder, head.rival = inputs.encoder_of(model), current.pk if current else None
     head.report = report = {"labels": label_set.labels, "size": len(test), **_counts(train, test)}
     if not test:
         return

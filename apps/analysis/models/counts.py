@@ -14,7 +14,7 @@ from apps.ingest.models import Credibility, Headline, Media, Monitor
 NATION = "ID"
 
 
-class BitsField(models.TextField):  # type: ignore[type-arg]
+class BitsField(models.TextField):
     def db_type(self, connection: Any) -> str:
         return "varbit"
 

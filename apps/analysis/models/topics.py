@@ -31,7 +31,7 @@ class TopicQuerySet(models.QuerySet["Topic"]):
 
     def with_parts(self) -> list[int]:
         """The values of `Fact.topic` that count as these topics."""
-        merged = Topic.objects.with_head().filter(head__in=self.with_head().values("head"))
+        merged = Topic.objects.with_head().filter(models.Q(head__in=self.with_head().values("head")))
         return list(merged.values_list("pk", flat=True))
 
     def with_total(self) -> models.QuerySet[Any]:

@@ -74,7 +74,7 @@ class LongListAdmin(admin.ModelAdmin):
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
         changelist = super().get_changelist_instance(request)
-        changelist.title = capfirst(self.opts.verbose_name_plural)
+        changelist.title = capfirst(str(self.opts.verbose_name_plural))
         if self.row_edit:
             changelist.list_editable = [self.row_edit[0]]
         return changelist

@@ -51,7 +51,18 @@ class LetterAdmin(MailAdmin):
     list_filter = [("sent_at", admin.EmptyFieldListFilter)]
     list_select_related = ["recipient"]
     search_fields = ["recipient__email", "subject"]
-    fields = readonly_fields = [*list_display, "sent_at", "tries", "next_try", "text"]
+    fields = (
+        "subject",
+        "recipient",
+        "written_at",
+        "outcome",
+        "failure",
+        "sent_at",
+        "tries",
+        "next_try",
+        "text",
+    )
+    readonly_fields = fields
     actions = ["try_again"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Letter]:
@@ -68,13 +79,9 @@ class LetterAdmin(MailAdmin):
 
     @admin.display(description=_("state"))
     def outcome(self, letter: Letter) -> str:
-        return (
-            gettext("sent")
-            if letter.sent_at
-            else gettext("waiting")
-            if letter.next_try
-            else gettext("failed")
-        )
+        if letter.sent_at:
+            return gettext("sent")
+        return gettext("waiting") if letter.next_try else gettext("failed")
 
     @admin.action(description=_("Try again now"), permissions=["change"])
     def try_again(self, request: HttpRequest, queryset: QuerySet[Letter]) -> None:

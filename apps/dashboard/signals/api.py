@@ -1,5 +1,6 @@
 """The endpoints of signals and the briefing."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.db.models import QuerySet
@@ -35,7 +36,8 @@ class SignalsView(WordedEndpoint):
         """Days with unusually many negative stories, latest first. `from`, `to` and `province` choose among
         signals; the other filters choose the headlines that are counted."""
         options, selection = self.read(shapes.SignalOptions), self.select(one_monitor=True)
-        wanted = {"open": OPEN, "all": Status.values}.get(options["status"], [options["status"]])
+        groups: dict[str, Collection[str]] = {"open": OPEN, "all": Status.values}
+        wanted = groups.get(options["status"], [options["status"]])
         found, testing = finding.find(selection)
         signals = [signal for signal in found if signal.status in wanted]
         results, following = [_counts(signal) for signal in signals], None
