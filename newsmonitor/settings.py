@@ -99,14 +99,15 @@ Q_CLUSTER = {
 # Django
 
 INSTALLED_APPS = [
+    # First, so that a migration makes each app's permissions before the app's seeds grant them.
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
     "newsmonitor",
     "apps.geo",
     "apps.ingest",
     "apps.analysis",
     "apps.dashboard",
     "apps.dashboard.staff.apps.StaffConfig",
-    "django.contrib.auth",
-    "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.sessions",

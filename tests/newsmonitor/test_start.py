@@ -5,6 +5,7 @@ import stat
 
 import pytest
 
+from apps.dashboard.seed import CURATOR
 from tests.installation import Installation, descendants, eventually, processes
 
 
@@ -36,6 +37,12 @@ class TestWhileRunning:
         eventually(lambda: server.http.get("/healthz").json()["backlog"] == 0)
         assert site.sql("SELECT count(*) FROM analysis_label")[0][0] >= 600
         assert site.sql("SELECT name FROM django_q_schedule WHERE task IS NULL") == []
+
+    def test_the_first_migration_gives_curators_every_permission_of_theirs(self, site, server):
+        granted = site.sql(
+            "SELECT codename FROM auth_permission p JOIN auth_group_permissions g ON g.permission_id = p.id"
+        )
+        assert {codename for [codename] in granted} == {name.partition(".")[2] for name in CURATOR}
 
     def test_the_password_is_in_a_private_file_and_not_in_the_log(self, site, server):
         path = site.home / "admin-password"

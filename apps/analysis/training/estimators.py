@@ -44,7 +44,13 @@ ESTIMATORS = {
     ),
     "mlp": Estimator(
         "sklearn.neural_network.MLPClassifier",
-        {"hidden_layer_sizes": 32, "learning_rate_init": 0.01, "max_iter": 20},
+        {
+            "hidden_layer_sizes": 32,
+            "learning_rate_init": 0.01,
+            "max_iter": 60,
+            "tol": 0.002,
+            "n_iter_no_change": 2,
+        },
         features=2000,
     ),
     "xgboost": Estimator("xgboost.XGBClassifier", BOOSTED, features=2000),

@@ -24,13 +24,13 @@ class Command(BaseCommand):
         add_engine(parser)
 
     def handle(self, *args: Any, file: str, language: str, **options: Any) -> None:
+        labeller = chosen_labeller(options)
+
+        def answer(titles: list[str]) -> str:
+            results = labeller.label(titles, [language] * len(titles))
+            return "".join(f"{json.dumps(labeller.record(each))}\n" for each in results)
+
         with self.open(file) as source:
-            labeller = chosen_labeller(options)
-
-            def answer(titles: list[str]) -> str:
-                results = labeller.label(titles, [language] * len(titles))
-                return "".join(f"{json.dumps(labeller.record(each))}\n" for each in results)
-
             try:
                 for lines in overlapped(answer, line_batches(source)):
                     self.stdout.write(lines)
