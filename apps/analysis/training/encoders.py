@@ -21,13 +21,13 @@ MAX_TOKENS = 128
 LETTER = re.compile("▁?[!-ɏ]?")
 
 
-def load_encoder(name: str, layers: int | None = None) -> Any:
+def load_encoder(name: str, layers: int | None = None, **config: Any) -> Any:
     """With `layers`, the first so many are kept. Any beyond the encoder's own start untrained."""
-    depth = {"num_hidden_layers": layers} if layers else {}
+    config |= {"num_hidden_layers": layers} if layers else {}
     with loading(name) as source:
         # On texts this short, plain attention is quicker than the fused kernels.
         return transformers.AutoModel.from_pretrained(
-            name, dtype=torch.float32, attn_implementation="eager", **depth, **source
+            name, dtype=torch.float32, attn_implementation="eager", **config, **source
         )
 
 

@@ -12,6 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 MICROSOFT = "com.microsoft"
 # Processors without VNNI add pairs of products in 16 bits, which weights past 64 could overflow.
 WEIGHT_LIMIT = 64
+QUICK_GELU, QUICK_GELU_GAIN = "quick_gelu", np.float32(1.702)
 
 
 class Graph:
@@ -30,15 +31,19 @@ class Graph:
         self.constants.append(numpy_helper.from_array(np.asarray(value), f"c{len(self.constants)}"))
         return self.constants[-1].name
 
-    def product(self, x: str, weight: np.ndarray, floor: float | None = None) -> str:
-        """`x @ weight.T` in int8. `floor` is the most that x can fall below zero, where that is known."""
+    def products(self, x: str, *weights: np.ndarray, floor: float | None = None) -> list[str]:
+        """`x @ weight.T` for each, in int8. `floor` is the most that x can fall below zero, if known."""
         largest = self.op("ReduceMax", x if floor else self.op("Abs", x), [-1])
-        scale = self.op("Max", largest, np.float32(floor or 1e-6))
-        step, zero = np.float32(1 / 127), np.uint8(128)
-        rows = self.op("QuantizeLinear", self.op("Div", x, scale), step, zero)
-        columns, steps = quantise(weight, WEIGHT_LIMIT)
-        product = self.op("MatMulIntegerToFloat", rows, columns.T, step, steps[:, 0], zero, domain=MICROSOFT)
-        return self.op("Mul", product, scale)
+        scale = self.op("Div", self.op("Max", largest, np.float32(floor or 1e-6)), np.float32(127))
+        zero = np.uint8(128)
+        zeros = self.op("Expand", zero, self.op("Shape", scale))
+        rows = self.op("QuantizeLinear", x, scale, zeros, axis=2, block_size=weights[0].shape[1])
+        results = []
+        for weight in weights:
+            columns, steps = quantise(weight, WEIGHT_LIMIT)
+            factors = rows, columns.T, np.float32(1), steps[:, 0], zero
+            results.append(self.op("Mul", self.op("MatMulIntegerToFloat", *factors, domain=MICROSOFT), scale))
+        return results
 
     def serialise(self, widths: dict[str, int]) -> bytes:
         outputs = {name: ["texts", "tokens", width] for name, width in widths.items()}
@@ -52,8 +57,8 @@ class Graph:
             ],
             self.constants,
         )
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid(MICROSOFT, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+        opsets = [helper.make_opsetid("", 21), helper.make_opsetid(MICROSOFT, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString()
 
 
 def quantise(rows: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
@@ -62,7 +67,10 @@ def quantise(rows: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def is_bert_shaped(config: Any) -> bool:
-    return config.model_type in {"bert", "roberta", "xlm-roberta"} and config.hidden_act == "gelu"
+    return config.model_type in {"bert", "roberta", "xlm-roberta"} and config.hidden_act in {
+        "gelu",
+        QUICK_GELU,
+    }
 
 
 def bert_graph(config: Any, weights: dict[str, np.ndarray], max_tokens: int) -> bytes:
@@ -92,22 +100,26 @@ def _embeddings(graph: Graph, config: Any, weights: dict[str, np.ndarray], max_t
 
 
 def _layer(graph: Graph, config: Any, own: dict[str, np.ndarray], hidden: str) -> str:
-    def add_and_normalise(x: str, skip: str, block: str, floor: float | None = None) -> str:
-        x = graph.op("Add", graph.product(x, own[f"{block}.dense.weight"], floor), own[f"{block}.dense.bias"])
+    def add_and_normalise(x: str, skip: str, block: str) -> str:
+        x = graph.op("Add", graph.op("Add", x, own[f"{block}.dense.bias"]), skip)
         norm = own[f"{block}.LayerNorm.weight"], own[f"{block}.LayerNorm.bias"]
         # Not SkipLayerNormalization, whose kernel takes five times as long as these three together.
-        return graph.op("LayerNormalization", graph.op("Add", x, skip), *norm, epsilon=config.layer_norm_eps)
+        return graph.op("LayerNormalization", x, *norm, epsilon=config.layer_norm_eps)
 
-    weight, bias = (
-        np.concatenate([own[f"attention.self.{role}.{part}"] for role in ("query", "key", "value")])
+    weights, biases = (
+        [own[f"attention.self.{role}.{part}"] for role in ("query", "key", "value")]
         for part in ("weight", "bias")
     )
-    projected = graph.product(hidden, weight)
-    width = config.hidden_size
-    roles = [graph.op("Slice", projected, [i * width], [(i + 1) * width], [2]) for i in range(3)]
-    heads = config.num_attention_heads
-    attended = graph.op("MultiHeadAttention", *roles, bias, num_heads=heads, domain=MICROSOFT)
+    inputs = *graph.products(hidden, *weights), np.concatenate(biases)
+    attended = graph.op("MultiHeadAttention", *inputs, num_heads=config.num_attention_heads, domain=MICROSOFT)
+    [attended] = graph.products(attended, own["attention.output.dense.weight"])
     hidden = add_and_normalise(attended, hidden, "attention.output")
-    wide = graph.product(hidden, own["intermediate.dense.weight"])
-    wide = graph.op("BiasGelu", wide, own["intermediate.dense.bias"], domain=MICROSOFT)
-    return add_and_normalise(wide, hidden, "output", floor=0.17)
+
+    # The quick GELU is SiLU between a gain and its inverse. Those go into the weights, for the faster kernel.
+    quick = config.hidden_act == QUICK_GELU
+    gain = QUICK_GELU_GAIN if quick else 1
+    [wide] = graph.products(hidden, own["intermediate.dense.weight"] * gain)
+    wide = graph.op("Add", wide, own["intermediate.dense.bias"] * gain)
+    wide = graph.op("QuickGelu", wide, alpha=1.0, domain=MICROSOFT) if quick else graph.op("Gelu", wide)
+    [narrow] = graph.products(wide, own["output.dense.weight"] / gain, floor=0.17 * gain)
+    return add_and_normalise(narrow, hidden, "output")

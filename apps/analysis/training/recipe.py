@@ -27,6 +27,7 @@ from apps.analysis.training.augmentation import Augmenter, place_names, word_sal
 from apps.analysis.training.dataset import Dataset, Tasks
 from apps.analysis.training.examples import Example, read_examples
 from apps.analysis.training.export import export
+from apps.analysis.training.graph import QUICK_GELU
 from apps.analysis.training.network import Network
 from apps.analysis.training.trainer import Report, Schedule, fit, infer, save
 from newsmonitor.errors import UserError
@@ -53,7 +54,7 @@ class Recipe:
     teacher: str = "FacebookAI/xlm-roberta-base"
     student: str = encoders.MINILM
     english: str = "google-bert/bert-base-uncased"  # Only its vocabulary is used, as a list of words.
-    asked: int = 60_000  # Texts that the teacher labels.
+    asked: int = 50_000  # Texts that the teacher labels.
     teaching: Schedule = TEACHING
     starting: Schedule = STARTING
     distilling: Schedule = DISTILLING
@@ -130,8 +131,8 @@ class Recipe:
         """The teacher sees letter case, which helps it find names. The student must do without."""
         return encoders.load_tokenizer(self.base(role), keep_case=role == "teacher")
 
-    def network(self, role: str, layers: int | None = None) -> Network:
-        return Network(encoders.load_encoder(self.base(role), layers), self.tasks)
+    def network(self, role: str, layers: int | None = None, **config: Any) -> Network:
+        return Network(encoders.load_encoder(self.base(role), layers, **config), self.tasks)
 
     def exported_teacher(self) -> Model:
         """As int8, in which it labels about twice as fast."""
@@ -204,7 +205,10 @@ class Recipe:
         def data() -> Dataset:
             return Dataset.joined([self.held_lessons(), self.revision("student"), self.answers()])
 
-        return self.train(f"student-{layers}", self.started(layers), data, self.distilling)
+        # This last training also gets it used to an activation that is quicker to run.
+        network = self.network("student", layers, hidden_act=QUICK_GELU)
+        network.load_state_dict(self.started(layers).state_dict())
+        return self.train(f"student-{layers}", network, data, self.distilling)
 
     def train(self, name: str, network: Network, data: Callable[[], Dataset], schedule: Schedule) -> Network:
         def make() -> dict[str, torch.Tensor]:

@@ -25,7 +25,7 @@ def tokenizer(tiny_encoder):
 def new_network(tiny_encoder, examples):
     def new_network():
         torch.manual_seed(0)
-        return Network(encoders.load_encoder(tiny_encoder), Tasks.of(examples))
+        return Network(encoders.load_encoder(tiny_encoder, **config), Tasks.of(examples))
 
     return new_network
 
@@ -61,8 +61,9 @@ def test_an_unknown_label_teaches_nothing(new_network, tokenizer, crf):
     assert network.loss(batch, network(batch), crf) == 0
 
 
-def test_the_int8_file_computes_what_the_network_does(new_network, tokenizer, examples, tmp_path):
-    network, texts = new_network(), [example.text for example in examples]
+@pytest.mark.parametrize("activation", ["gelu", "quick_gelu"])
+def test_the_int8_file_computes_what_the_network_does(new_network, tokenizer, examples, tmp_path, activation):
+    network, texts = new_network(hidden_act=activation), [example.text for example in examples]
     for weights in network.parameters():
         weights.data += 0.1 * torch.randn_like(weights)  # So that biases and attention matter.
     export(network, tokenizer, examples, tmp_path / "own.model")
