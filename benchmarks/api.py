@@ -147,7 +147,9 @@ class Questions:
 
     def others(self):
         return {
-            "one label": lambda: {"label": dice.choice(["stance:pro", "stance:anti", "concerns:rushed"])},
+            "one label": lambda: {
+                "label": dice.choice(["stance:pro", "stance:anti", "concerns:ineffective"])
+            },
             "two labels": lambda: {"label": "stance:pro,concerns:side-effect"},
             "three provinces": lambda: {"province": ",".join(self.province() for _ in range(3))},
             "a regency": lambda: {"regency": dice.choice([*gazetteer.regencies(), *["32.01"] * 200])},
@@ -158,9 +160,12 @@ class Questions:
         }
 
     def page(self):
-        row = self.headline()
-        deep = {"cursor": cursor(row.published_on, row.pk)} if dice.random() < 0.7 else {}
-        return deep | dice.choice([{}, {"fold": "story"}])
+        """A period, and most often a cursor that points anywhere in it."""
+        period = self.period()
+        first, last = (period["from"], period["to"]) if period else self.span
+        day = first + timedelta(dice.randint(0, (last - first).days))
+        deep = {"cursor": cursor(day, self.newest)} if dice.random() < 0.7 else {}
+        return period | deep | dice.choice([{}, {"fold": "story"}])
 
 
 def show(name, times):
@@ -195,14 +200,14 @@ def latency(rounds):
             "one simple filter", "timeline/", lambda: ask.period() | ask.simple() | interval(), 5 * rounds
         )
         measure("one simple filter", "peak/", lambda: ask.simple() | interval())
-        measure("any page", "headlines/", lambda: ask.period() | ask.simple() | ask.page(), 5 * rounds)
+        measure("any page", "headlines/", lambda: ask.simple() | ask.page(), 5 * rounds)
         measure("", "monitors/", dict)
         for path in ("regencies/", "media/"):
             measure("of a province", path, lambda: ask.period() | {"province": ask.province(), "limit": 10})
         for name, draw in ask.others().items():
             measure(name, "map/", lambda draw=draw: ask.period() | draw())
             measure(name, "timeline/", lambda draw=draw: ask.period() | draw() | interval())
-            measure(name, "headlines/", lambda draw=draw: ask.period() | draw() | ask.page())
+            measure(name, "headlines/", lambda draw=draw: draw() | ask.page())
 
         for path, queries in plain_joins().items():
             joins = []

@@ -1,5 +1,6 @@
 """The web server, and the socket it listens on."""
 
+import gc
 import signal
 import socket
 import sys
@@ -46,6 +47,8 @@ def serve(descriptor: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     application = get_wsgi_application()
     get_resolver().url_patterns  # noqa: B018  Imports the views now, not during the first request.
+    # Or the collector would walk through all of Django every few replies, and hold one up for 100 ms.
+    gc.freeze()
     proxy = {
         "trusted_proxy": settings.TRUSTED_PROXY,
         "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},

@@ -91,7 +91,7 @@ WITH gone AS (
 )
 INSERT INTO analysis_count AS total (label, grain, province, {SHARED}, {", ".join(Sentiment.values)})
 SELECT label, grain, place.province, monitor_id, date_trunc(grain, day::timestamp)::date,
-    place.basis, "foreign", credibility, language,
+    place.basis, "foreign", level, language,
     {", ".join(f"sum(n * (sentiment = '{tone}')::int)" for tone in Sentiment.values)}
 FROM (TABLE gone UNION ALL TABLE made) change,
     LATERAL (
@@ -101,6 +101,7 @@ FROM (TABLE gone UNION ALL TABLE made) change,
         FROM unnest(tags) tag
     ) place (province, basis),
     unnest(array_append(labels, '')) label,
+    unnest(ARRAY[credibility, '']) level,
     unnest(%(grains)s::text[]) grain
 GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
 HAVING {" OR ".join(f"sum(n) FILTER (WHERE sentiment = '{tone}') <> 0" for tone in Sentiment.values)}

@@ -257,8 +257,8 @@ class HeadlineFilter(django_filters.FilterSet):
 
     def counts(self) -> QuerySet[Count]:
         """The caller picks their grain, days, provinces and sentiments."""
-        counts = Count.objects.filter(label=self.asked.get("label", [""])[0])
-        return self._narrow(counts, without={"from", "to", "sentiment", "label"})
+        counts = Count.objects.of(self.asked.get("label", [""])[0], self.asked.get("credibility", [""]))
+        return self._narrow(counts, without={"from", "to", "sentiment", "label", "credibility"})
 
     def _narrow(self, rows: QuerySet[Any], without: Collection[str]) -> QuerySet[Any]:
         rows = rows.filter(monitor__in=self.monitors)

@@ -19,7 +19,7 @@ WEEKS_SEARCHED = 8
 def news(monitor: Monitor | OuterRef, grain: str) -> QuerySet[Count]:
     """The national counts of the days, weeks or months in which a monitor has news, oldest first."""
     some = Q(negative__gt=0) | Q(neutral__gt=0) | Q(positive__gt=0)
-    return Count.objects.filter(some, monitor=monitor, label="", grain=grain, province=NATION).order_by("day")
+    return Count.objects.of().filter(some, monitor=monitor, grain=grain, province=NATION).order_by("day")
 
 
 def default_monitor(user: User | AnonymousUser) -> Monitor | None:

@@ -79,10 +79,10 @@ def collected(period: Period, statuses: Mapping[date, str], today: date) -> Coll
         known = [statuses[day] for day in period.days() if day in statuses]
     else:
         known = [status for day, status in statuses.items() if period.first <= day <= period.last]
-    days_collected = len(known) - known.count(Coverage.Status.MISSED)
+    days, days_collected = period.length, len(known) - known.count(Coverage.Status.MISSED)
     if period.first <= today <= period.last:
         coverage = Completeness.RUNNING
-    elif known.count(Coverage.Status.COMPLETE) == period.length:
+    elif known.count(Coverage.Status.COMPLETE) == days:
         coverage = Completeness.COMPLETE
     elif days_collected:
         coverage = Completeness.INCOMPLETE
@@ -90,7 +90,7 @@ def collected(period: Period, statuses: Mapping[date, str], today: date) -> Coll
         coverage = Completeness.MISSED if known else Completeness.NOT_COLLECTED
     return {
         "coverage": coverage,
-        "days": period.length,
+        "days": days,
         "days_collected": days_collected,
-        "whole": period.last < today and days_collected == period.length,
+        "whole": period.last < today and days_collected == days,
     }

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.django_db
 
 
 def counts(grain="day", **filters):
-    rows = Count.objects.filter(grain=grain, label="", **filters)
+    rows = Count.objects.of().filter(grain=grain, **filters)
     return dict(rows.values_list("province").annotate(n=Sum("negative")).filter(n__gt=0))
 
 

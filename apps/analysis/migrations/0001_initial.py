@@ -260,7 +260,7 @@ class Migration(migrations.Migration):
                 ('monitor', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='ingest.monitor')),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('monitor', 'label', 'grain', 'province', 'day', 'basis', 'foreign', 'credibility', 'language'), name='count_once', nulls_distinct=False)],
+                'constraints': [models.UniqueConstraint(fields=('monitor', 'label', 'credibility', 'grain', 'province', 'day', 'basis', 'foreign', 'language'), name='count_once', nulls_distinct=False)],
             },
         ),
         migrations.CreateModel(

@@ -1,6 +1,7 @@
 """What the dashboard reads. Only `recount` writes here, but for `Fact.topic`."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
@@ -93,8 +94,17 @@ class Departure(models.Model):
         return f"{self.headline_id} left {self.monitor_id}"
 
 
+class CountQuerySet(models.QuerySet["Count"]):
+    def of(self, label: str = "", credibility: Collection[str] = ("",)) -> Self:
+        """Rows that hold no fact twice for one grain and province."""
+        return self.filter(label=label, credibility__in=credibility)
+
+
 class Count(Countable):
-    """How many facts fall on `day`, or in the week or month that starts on it."""
+    """How many facts fall on `day`, or in the week or month that starts on it.
+
+    A row with an empty `credibility` sums up the others, so most questions read a fifth as many.
+    """
 
     class Grain(models.TextChoices):
         DAY = "day"
@@ -108,12 +118,14 @@ class Count(Countable):
     neutral = models.IntegerField()
     positive = models.IntegerField()
 
+    objects = CountQuerySet.as_manager()
+
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=[
-                    *("monitor", "label", "grain", "province", "day"),
-                    *("basis", "foreign", "credibility", "language"),
+                    *("monitor", "label", "credibility", "grain", "province", "day"),
+                    *("basis", "foreign", "language"),
                 ],
                 nulls_distinct=False,
                 name="count_once",

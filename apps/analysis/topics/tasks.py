@@ -33,7 +33,7 @@ def survey_monitor(pk: int) -> None:
 def is_due(monitor: Monitor) -> bool:
     """When its headlines have changed by a tenth since the last survey, or at all in over a day, or when
     another model has read them."""
-    counts = Count.objects.filter(monitor=monitor, label="", grain=Count.Grain.MONTH, province=NATION)
+    counts = Count.objects.of().filter(monitor=monitor, grain=Count.Grain.MONTH, province=NATION)
     size = counts.aggregate(n=Sum(F("negative") + F("neutral") + F("positive"), default=0))["n"]
     if Headline.objects.pending().filter(memberships__monitor=monitor)[BACKLOG:].exists():
         return False

@@ -6,7 +6,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import models, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -18,6 +18,7 @@ from newsmonitor.locks import lock
 
 # A tab that was closed without a word, or left alone, loses its headlines after this long.
 LEASE = timedelta(minutes=10)
+FEW = 5000
 
 
 class Order(models.TextChoices):
@@ -57,14 +58,19 @@ class Queue:
         ids = []
         if self.order == Order.DOUBT:
             doubtful = labels.filter(*free_here, staff_values=None, confidence__isnull=False)
-            selected = Exists(self.facts.filter(headline=OuterRef("headline")))
-            ids = _first(count, doubtful.filter(selected).order_by("confidence"))
+            ids = _first(count, doubtful.filter(self._selected()).order_by("confidence"))
         # Also what the model has no answer to, as with a new label set.
         done = labels.filter(headline=OuterRef("headline"), staff_values__isnull=False)
         rest = self.facts.filter(*free_here, ~Exists(done)).order_by("-day", "-headline")
         for dated in (rest.filter(day__isnull=False), rest.filter(day=None)):
             ids += _first(count - len(ids), dated.exclude(headline__in=ids))
         return ids
+
+    def _selected(self) -> Q | Exists:
+        """A small selection is listed, or each doubtful label in turn would be looked up in it."""
+        if len(few := _first(FEW, self.facts)) < FEW:
+            return Q(headline__in=few)
+        return Exists(self.facts.filter(headline=OuterRef("headline")))
 
 
 def release(holder: UUID) -> None:

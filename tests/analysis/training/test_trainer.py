@@ -23,7 +23,7 @@ def tokenizer(tiny_encoder):
 
 @pytest.fixture
 def new_network(tiny_encoder, examples):
-    def new_network():
+    def new_network(**config):
         torch.manual_seed(0)
         return Network(encoders.load_encoder(tiny_encoder, **config), Tasks.of(examples))
 
