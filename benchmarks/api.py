@@ -106,7 +106,9 @@ class Client(threading.local):
     def measure(self, name, path, draw, times):
         """`{id}` in the path is drawn with the parameters. The first request only warms the server up."""
         drawn = [draw() for _ in range(times + 1)]
-        show(f"`{path}` {name}", [self.time(path.format(id=one.pop("id", 0)), one) for one in drawn][1:])
+        found = [self.time(path.format(id=one.pop("id", 0)), one) for one in drawn][1:]
+        show(f"`{path}` {name}", found)
+        return found
 
 
 class Questions:
@@ -189,7 +191,7 @@ def latency(rounds):
         client = Client(port)
 
         def measure(name, path, draw, times=rounds):
-            client.measure(name, path, draw, times)
+            return client.measure(name, path, draw, times)
 
         def interval():
             return {"interval": dice.choice(["day", "week", "month"])}
@@ -204,14 +206,16 @@ def latency(rounds):
         measure("", "monitors/", dict)
         for path in ("regencies/", "media/"):
             measure("of a province", path, lambda: ask.period() | {"province": ask.province(), "limit": 10})
-        for name, draw in ask.others().items():
-            measure(name, "map/", lambda draw=draw: ask.period() | draw())
-            measure(name, "timeline/", lambda draw=draw: ask.period() | draw() | interval())
-            measure(name, "headlines/", lambda draw=draw: draw() | ask.page())
+        rests = {"map/": ask.period, "timeline/": lambda: ask.period() | interval(), "headlines/": ask.page}
+        for path, rest in rests.items():
+            together = []
+            for name, draw in ask.others().items():
+                together += measure(name, path, lambda draw=draw, rest=rest: rest() | draw())
+            show(f"`{path}` all these filters", together)
 
         for path, queries in plain_joins().items():
             joins = []
-            for _ in range(3):
+            for _ in range(2):
                 started = time.perf_counter()
                 for query in queries:
                     list(query.annotate(n=Count("*")))

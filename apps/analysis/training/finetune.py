@@ -34,6 +34,8 @@ def finetune(
     torch.manual_seed(schedule.seed)
     tokenizer = load_tokenizer(encoder, keep_case)
     network = Network(load_encoder(encoder, layers), tasks)
+    # They are most of a multilingual encoder's weights, and a few thousand texts would teach them little.
+    network.encoder.get_input_embeddings().requires_grad_(False)
     datasets = [Dataset.labelled(tokenizer, examples, tasks) for examples in (train, valid)]
     history = fit(network, datasets[0], datasets[1], schedule, Path(f"{output}.checkpoint"), report)
     export(network, tokenizer, valid, output)
