@@ -248,12 +248,15 @@ def views(rounds):
 def visit(ask):
     """What the page asks for as a visitor opens it, steps through weeks, picks a province and filters."""
 
-    def week():
-        return dict(zip(["from", "to"], ask.week(), strict=True))
+    def days(period):
+        return dict(zip(["from", "to"], period, strict=True))
 
     def chart(filters):
+        """In a large monitor, the page asks for the signals of the quarter that it shows."""
+        first = day.replace(month=(day.month - 1) // 3 * 3 + 1, day=1)
+        quarter = first, Period.around(first + timedelta(75), "month").last
         weekly = [(path, filters | {"interval": "week"}) for path in ("timeline/", "peak/")]
-        return [*weekly, ("signals/", filters | {"details": "false"})]
+        return [*weekly, ("signals/", filters | days(quarter) | {"details": "false"})]
 
     def detail(filters):
         return [
@@ -261,7 +264,8 @@ def visit(ask):
             ("media/", filters | {"limit": 100}),
         ]
 
-    province, narrowed, weeks = {"province": ask.province()}, ask.simple(), [week() for _ in range(5)]
+    day, province, narrowed = ask.day(), {"province": ask.province()}, ask.simple()
+    weeks = [days(Period.around(day - timedelta(weeks=back), "week")) for back in range(5)]
     return [
         ("monitors/", {}),
         *chart({}),
