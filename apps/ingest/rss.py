@@ -34,6 +34,7 @@ def _item(entry: Any, language: str) -> Item:
         title = html.unescape(strip_tags(title))
     source = entry.get("source", {})
     outlet = source.get("title", "")
+    title = titles.unescape(title)
     title = titles.strip_outlet(title, outlet) if outlet else titles.clean(title)
     return Item(title, entry.get("link", ""), _day(entry), outlet, source.get("href", ""), language)
 

@@ -70,7 +70,6 @@ OUTLET = Column(
     ),
     option="--outlet-column",
 )
-ENTITY = re.compile(r"&(?:amp|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#\d{1,7}|#x[\da-fA-F]{1,6});")
 # Google's summary of an item names its outlet exactly.
 SUMMARY_OUTLET = re.compile(r'<font color="#6f6f6f">([^<]+)</font>\s*$')
 
@@ -150,8 +149,7 @@ class HeadlineFile:
 
 
 def _title(cell: object) -> str:
-    """Scrapers leave entities in. Only whole ones are decoded, so that "R&D" and "&copy" stay as typed."""
-    return titles.clean(ENTITY.sub(lambda entity: html.unescape(entity[0]), text(cell)))
+    return titles.clean(titles.unescape(text(cell)))
 
 
 def _is_google(url: str) -> bool:

@@ -50,7 +50,7 @@ export function headlineItem(headline, ...extras) {
     headline.checked && el("span", { class: "checked" }, _("Checked by staff")),
     media && el("span", {}, media.name || media.host, " · ", CREDIBILITIES[media.credibility]),
     day && el("time", { datetime: day }, format.day(day)),
-    places.length > 0 && el("span", {}, [...new Set(places.map(placement))].join(", ")),
+    places.length > 0 && el("span", {}, [...new Set(places.map(placement))].join("; ")),
     headline.invented && el("span", { class: "badge" }, _("Invented")),
     extras,
     !!reviewLink && el("a", { href: reviewLink }, _("Review")),

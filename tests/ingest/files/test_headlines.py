@@ -138,6 +138,11 @@ def test_a_single_column_keeps_its_commas_and_is_undated(read):
     assert (item.title, item.day, item.language) == ("Safe, free, and near", None, "en")
 
 
+def test_entities_are_decoded_even_if_escaped_twice(read):
+    (item,) = read("judul,url\nR&D &amp;amp; &amp;quot;Uji&quot; &copy,\n")
+    assert item.title == 'R&D & "Uji" &copy'
+
+
 def test_columns_are_found_by_their_best_name_or_by_option(read):
     content = "content,Judul Utama,waktu,Tanggal Posting,image_url,x\nIsi,Judul,10:00,2021-05-03,http://a.example/1,Y\n"
     assert read(content)[0][:3] == ("Judul", "", date(2021, 5, 3))
