@@ -143,8 +143,12 @@ class Recipe:
             tokenizer = self.tokenizer("teacher")
             lessons = Dataset.labelled(tokenizer, self.lessons, self.tasks)
             network = self.train("teacher", self.network("teacher"), lambda: lessons, self.teaching)
+            before = {name: value.clone() for name, value in network.state_dict().items()}
             revising = replace(self.teaching, rate=self.teaching.rate / 2, epochs=1, batch=32)
             network = self.train("teacher-revised", network, lambda: self.revision("teacher"), revising)
+            # Going back half way keeps what it has learnt of vaccines, and what it knew of other news.
+            for name, value in network.state_dict().items():
+                value.lerp_(before[name].to(value.device), 0.5)
             export(network, tokenizer, self.valid, path)
 
         self.step("teacher-exported", make)
