@@ -121,5 +121,5 @@ def _layer(graph: Graph, config: Any, own: dict[str, np.ndarray], hidden: str) -
     [wide] = graph.products(hidden, own["intermediate.dense.weight"] * gain)
     wide = graph.op("Add", wide, own["intermediate.dense.bias"] * gain)
     wide = graph.op("QuickGelu", wide, alpha=1.0, domain=MICROSOFT) if quick else graph.op("Gelu", wide)
-    [narrow] = graph.products(wide, own["output.dense.weight"] / gain, floor=0.17 * gain)
+    [narrow] = graph.products(wide, own["output.dense.weight"] / gain, floor=0.17 * float(gain))
     return add_and_normalise(narrow, hidden, "output")
