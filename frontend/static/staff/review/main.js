@@ -12,10 +12,12 @@ const server = connect(setup.urls, token);
 const session = new Session(setup, server, { changed: () => draw(session), failed: warn });
 
 function warn(error, kind, returned) {
+  // That an answer was lost matters more than the fetch that failed with it.
+  if (kind === "unloaded" && warn.kind === "unsaved" && !$("notice").hidden) return;
   const texts = $("notice").dataset;
   const cause = error instanceof Refusal ? error.message : texts[kind];
   Object.assign($("notice"), { textContent: returned ? `${cause} ${texts.returned}` : cause, hidden: false });
-  warn.at = Date.now();
+  Object.assign(warn, { kind, at: Date.now() });
 }
 
 provincePicker($("province"), $("suggestions"), setup, (code) => session.addProvince(code));
