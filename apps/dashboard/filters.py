@@ -244,7 +244,8 @@ class HeadlineFilter(django_filters.FilterSet):
         facts = self._narrow(Fact.objects.all(), without)
         if "regency" in self.asked:
             return facts.filter(regencies__overlap=self.regencies)
-        return facts.filter(tags__overlap=self.tags) if "province" in self.asked else facts
+        # Any tag makes `basis` positive. Saying so lets PostgreSQL use the index of placed facts.
+        return facts.filter(basis__gt=0, tags__overlap=self.tags) if "province" in self.asked else facts
 
     def once(self) -> QuerySet[Fact]:
         """One fact for each headline, however many of the monitors it is in."""

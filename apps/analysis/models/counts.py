@@ -67,6 +67,19 @@ class Fact(Countable):
                 condition=models.Q(topic__isnull=False),
                 name="fact_topic",
             ),
+            # These hold all that provinces' counts and signals read, to spare them the wide rows.
+            models.Index(
+                fields=["monitor", "day"],
+                include=["tags", "sentiment", "media"],
+                condition=models.Q(basis__gt=0),
+                name="fact_placed",
+            ),
+            models.Index(
+                fields=["monitor", "day", "story"],
+                include=["basis", "tags"],
+                condition=models.Q(sentiment=Sentiment.NEGATIVE.value),
+                name="fact_negative",
+            ),
             # What changed, for mirrors.
             models.Index(fields=["monitor", "updated_at", "headline"], name="fact_changes"),
             # Every search reads the list of entries not yet merged in, so it is kept short.

@@ -18,9 +18,11 @@ from apps.ingest.models import Headline, Monitor
 
 STORIES = """
 SELECT place, array_agg(day - %s), array_agg(stories) FROM (
-    SELECT place, day, count(*) AS stories FROM (
+    SELECT %s AS place, day, count(DISTINCT story) AS stories FROM ({facts}) facts GROUP BY day
+    UNION ALL
+    SELECT place, day, count(*) FROM (
         SELECT DISTINCT day, story, split_part(tag, ':', 1) AS place
-        FROM (SELECT day, story, unnest(array_append(tags, %s)) AS tag FROM ({facts}) facts) tagged
+        FROM (SELECT day, story, unnest(tags) AS tag FROM ({tagged}) facts) tagged
         WHERE tag = ANY(%s)
     ) once GROUP BY place, day
 ) cells GROUP BY place
@@ -41,13 +43,16 @@ def stories(selection: HeadlineFilter, facts: QuerySet[Fact], period: Period) ->
     """By `places` and day. The copies of a wire story count once."""
     rows = {code or NATION: row for row, code in enumerate(places(selection.monitors[0]))}
     counts = np.zeros((len(rows), period.length), int)
+    columns = facts.values("day", "story", "tags")
     try:
-        sql, parameters = facts.values("day", "story", "tags").query.sql_with_params()
+        every, every_values = columns.query.sql_with_params()
+        tagged, tagged_values = columns.filter(selection.tagged).query.sql_with_params()
     except EmptyResultSet:
         return counts
     with connection.cursor() as cursor:
         cursor.execute(
-            STORIES.format(facts=sql), [period.first, NATION, *parameters, [NATION, *selection.tags]]
+            STORIES.format(facts=every, tagged=tagged),
+            [period.first, NATION, *every_values, *tagged_values, selection.tags],
         )
         for place, offsets, sizes in cursor:
             if place in rows:

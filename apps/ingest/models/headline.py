@@ -67,8 +67,11 @@ class Headline(models.Model):
         verbose_name_plural = _("headlines")
         constraints = [models.CheckConstraint(condition=~models.Q(title=""), name="headline_has_title")]
         indexes = [
-            # The workers' claim, and the size of the backlog.
+            # The workers' claim, and the size of the backlog: all of it, and that of some days.
             models.Index(fields=["id"], condition=models.Q(todo__gt=0), name="headline_pending"),
+            models.Index(
+                fields=["published_on"], condition=models.Q(todo__gt=0), name="headline_pending_day"
+            ),
             # The copies of a story.
             models.Index(fields=["story"], name="headline_story"),
             # The admin's filters.
