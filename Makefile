@@ -1,5 +1,6 @@
 # Paths are relative and recipes use `exec`, so that spaces are safe and signals reach the server.
-PYTHON ?= python3
+# onnxruntime and orjson have no build for a newer Python yet.
+PYTHON ?= python$(shell cat .python-version)
 # Not from the environment, where some shells set HOST to the name of the machine.
 HOST =
 BIN = .venv/bin

@@ -35,7 +35,7 @@ class Rows(NamedTuple):
     inputs: Inputs
     truth: list[list[str]]
 
-    def take(self, rows: Sequence[int]) -> "Rows":
+    def take(self, rows: Sequence[int]) -> Rows:
         return Rows(self.inputs.take(rows), [self.truth[row] for row in rows])
 
     def f1(self, predict: Predict) -> Score:

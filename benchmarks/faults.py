@@ -126,7 +126,7 @@ class Run:
                 "PostgreSQL backend": [pid for parent in postmaster for pid in descendants(parent)],
             }
             os.kill(self.chance.choice(candidates[victim]), signal.SIGKILL)
-        except (IndexError, FileNotFoundError, ProcessLookupError):
+        except IndexError, FileNotFoundError, ProcessLookupError:
             return None  # It is still down.
         if victim == "supervisor":
             self.server.wait()

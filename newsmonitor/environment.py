@@ -7,19 +7,18 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from email.utils import parseaddr
 from ipaddress import ip_address
-from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import environ
 
 from newsmonitor.errors import UserError
 
 PREFIX = "NEWSMONITOR_"
-T = TypeVar("T")
 _known = {f"{PREFIX}HOME"}
 
 
-def setting(name: str, default: T, parse: Callable[[str], T] | None = None) -> T:
+def setting[T](name: str, default: T, parse: Callable[[str], T] | None = None) -> T:
     """The variable's value, read by one of the parsers below. Each one's docstring says what it takes."""
     variable = name if name == "DATABASE_URL" else PREFIX + name
     _known.add(variable)
@@ -28,7 +27,7 @@ def setting(name: str, default: T, parse: Callable[[str], T] | None = None) -> T
         return default
     try:
         return parse(text) if parse else text
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         # The value is left out, since it may hold a password.
         raise UserError(f"{variable} must be {parse.__doc__}") from None
 
@@ -120,6 +119,12 @@ def database_url(text: str) -> dict[str, Any]:
 def smtp_url(text: str) -> dict[str, Any]:
     """like smtp+tls://USER:PASSWORD@HOST:587; smtp+ssl:// and smtp:// also work."""
     parts = urlsplit(text)
-    port = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[parts.scheme]
-    _require(parts.hostname)
-    return environ.Env.email_url_config(text) | {"EMAIL_PORT": parts.port or port}
+    _require(parts.hostname and parts.scheme in {"smtp", "smtp+tls", "smtp+ssl"})
+    return {
+        "host": parts.hostname,
+        "port": parts.port,  # Without one, Django takes the usual port.
+        "username": unquote(parts.username or ""),
+        "password": unquote(parts.password or ""),
+        "use_tls": parts.scheme == "smtp+tls",
+        "use_ssl": parts.scheme == "smtp+ssl",
+    }

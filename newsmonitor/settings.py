@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from csp.constants import NONE, SELF
+from django.utils.csp import CSP
 
 from newsmonitor import environment as env
 from newsmonitor import home
@@ -49,15 +49,7 @@ DEWAN_PERS_URL = setting("DEWAN_PERS_URL", "https://datapers.dewanpers.or.id/sit
 NOMINATIM = setting("NOMINATIM", False, env.flag)
 NOMINATIM_URL = setting("NOMINATIM_URL", "https://nominatim.openstreetmap.org", env.url)
 
-# EMAIL_HOST stays empty when no mail server is set.
-_smtp = setting("SMTP_URL", dict[str, Any](), env.smtp_url)
-EMAIL_HOST = _smtp.get("EMAIL_HOST", "")
-EMAIL_PORT = _smtp.get("EMAIL_PORT", 25)
-EMAIL_HOST_USER = _smtp.get("EMAIL_HOST_USER") or ""
-EMAIL_HOST_PASSWORD = _smtp.get("EMAIL_HOST_PASSWORD") or ""
-EMAIL_USE_TLS = _smtp.get("EMAIL_USE_TLS", False)
-EMAIL_USE_SSL = _smtp.get("EMAIL_USE_SSL", False)
-EMAIL_TIMEOUT = 30
+MAILERS = {"default": {"OPTIONS": {"timeout": 30, **setting("SMTP_URL", dict[str, Any](), env.smtp_url)}}}
 DEFAULT_FROM_EMAIL = setting("EMAIL_FROM", "newsmonitor@localhost", env.sender)
 
 # Database and workers
@@ -114,7 +106,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "corsheaders",
-    "csp",
     "django_filters",
     "django_q",
     "drf_spectacular",
@@ -127,7 +118,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -181,15 +172,13 @@ AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
 AXES_SENSITIVE_PARAMETERS = ["username"]  # Kept out of logs, as passwords get typed there.
 AXES_VERBOSE = False
 
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "img-src": [SELF, "data:", "blob:"],
-        "base-uri": [NONE],
-        "object-src": [NONE],
-        "form-action": [SELF],
-        "frame-ancestors": [NONE],
-    }
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:", "blob:"],
+    "base-uri": [CSP.NONE],
+    "object-src": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
 }
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_METHODS = ["GET", "HEAD", "OPTIONS"]

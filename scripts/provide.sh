@@ -26,7 +26,7 @@ brew_install() { has brew && brew install "$@"; }
 conda_install() {
     for tool in micromamba mamba conda; do
         if has $tool; then
-            $tool create -q -y -p "$PWD/.venv/$1" --override-channels -c conda-forge "$1"
+            $tool create -q -y -p "$PWD/.venv/$1" --override-channels -c conda-forge "$1${2:-}"
             return
         fi
     done
@@ -34,19 +34,18 @@ conda_install() {
 }
 
 venv() {
-    "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
-        fail "Python 3.11 or newer is needed. Name it like this: make PYTHON=python3.12"
+    version=$(cat .python-version)
     if "$PYTHON" -c 'import ensurepip' 2>/dev/null; then
         "$PYTHON" -m venv .venv
     elif has uv; then
         uv venv --quiet --seed --allow-existing --python "$PYTHON" .venv
-    elif "$PYTHON" -m pip --version >/dev/null 2>&1; then
+    elif has "$PYTHON" && apt_install "python$version-venv"; then
         # Debian ships the part of venv that installs pip as a package of its own.
-        "$PYTHON" -m venv --without-pip .venv
-        "$PYTHON" -m pip --python .venv/bin/python install --quiet pip
-    else
-        apt_install python3-venv || fail "Python lacks its venv module. Run: sudo apt-get install python3-venv"
         "$PYTHON" -m venv .venv
+    elif conda_install python "=$version"; then
+        .venv/python/bin/python -m venv .venv
+    else
+        fail "Python $version is needed, with its venv module. Install it or uv, or name it: make PYTHON=/path/to/python"
     fi
 }
 
@@ -73,9 +72,9 @@ chromium() {
 }
 
 system() {
-    has make && has python3 && has msgfmt && has ps && return
-    apt_install make python3 python3-venv gettext procps ca-certificates ||
-        fail "Run: sudo apt-get install make python3-venv gettext procps"
+    has make && has msgfmt && has ps && return
+    apt_install make gettext procps ca-certificates ||
+        fail "Run: sudo apt-get install make gettext procps"
 }
 
 "$1"

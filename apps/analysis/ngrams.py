@@ -74,7 +74,7 @@ class Phrases:
         scores = {phrase: count for phrase, count in self.counts.items() if count > 1}
         return self._best(scores, limit, size, lambda titles: True, {})
 
-    def rising(self, before: "Phrases", limit: int, size: int | None = None) -> list[Phrase]:
+    def rising(self, before: Phrases, limit: int, size: int | None = None) -> list[Phrase]:
         """Those whose share of titles has grown beyond chance, by Dunning's log-likelihood ratio."""
         now, then = len(self.titles), len(before.titles)
         scores = {

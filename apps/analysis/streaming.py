@@ -6,15 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Queue
 from threading import Thread
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from newsmonitor.errors import UserError
 
 LONGEST_LINE = 1_000_000  # Characters. The rest of a longer line is dropped.
 FIRST_READ, LARGEST_READ = 256, 65_536
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def line_batches(source: BinaryIO) -> Iterator[list[str]]:
@@ -35,7 +32,7 @@ def line_batches(source: BinaryIO) -> Iterator[list[str]]:
         yield [rest.removesuffix("\n")]
 
 
-def overlapped(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def overlapped[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map`, in order, two items at a time, so that one's Python runs beside the other's native code.
 
     A result is yielded when it is ready, even while `items` waits for its next.

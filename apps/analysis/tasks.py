@@ -51,7 +51,7 @@ def wake(**kwargs: object) -> None:
 
 
 @cache
-def _labeller() -> "Labeller":
+def _labeller() -> Labeller:
     from apps.analysis.labeller import Labeller
 
     return Labeller(threads=1)  # More cores are used by more workers.

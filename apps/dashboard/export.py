@@ -20,7 +20,7 @@ BOM = "\ufeff"
 FORMULA = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[=+\-@]|[\t\r])""")
 
 
-def csv_chunks(selection: HeadlineFilter, *, fold: bool = False) -> Generator[str, None, None]:
+def csv_chunks(selection: HeadlineFilter, *, fold: bool = False) -> Generator[str]:
     """One query for the order, and then a few for each batch, so that memory stays flat."""
     sets = sorted(selection.label_sets)
     yield BOM + _lines([[*COLUMNS, *(f"label:{slug}" for slug in sets)]])

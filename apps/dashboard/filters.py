@@ -158,7 +158,7 @@ class HeadlineFilter(django_filters.FilterSet):
     def get_filters(cls) -> dict[str, django_filters.Filter]:
         return {name.rstrip("_"): declared for name, declared in super().get_filters().items()}
 
-    def but(self, changes: Mapping[str, Any]) -> "HeadlineFilter":
+    def but(self, changes: Mapping[str, Any]) -> HeadlineFilter:
         """The same selection with some parameters replaced, or with None removed. A list repeats one."""
         given = dict(self.data.lists()) if isinstance(self.data, MultiValueDict) else dict(self.data)
         data = {

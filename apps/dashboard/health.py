@@ -28,7 +28,7 @@ STALE_AFTER = 3  # intervals
 def health(request: HttpRequest) -> JsonResponse:
     try:
         report = _report(_reader(request))
-    except (OperationalError, InterfaceError):
+    except OperationalError, InterfaceError:
         report = {"problems": ["database down"], "database": "down"}
     failing = bool(report["problems"])
     return JsonResponse({"status": "failing" if failing else "ok", **report}, status=503 if failing else 200)

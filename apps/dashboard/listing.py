@@ -36,7 +36,7 @@ class Pair(Func):
     """Compared as a whole, it lets an index scan start in the middle of a day."""
 
     function = "ROW"
-    output_field: "Field[Any, Any]" = Field()
+    output_field: Field[Any, Any] = Field()
 
 
 def positions(selection: HeadlineFilter, after: Position | None, limit: int, *, fold: bool) -> list[Position]:

@@ -20,7 +20,7 @@ class Period(NamedTuple):
     last: date
 
     @classmethod
-    def around(cls, day: date, grain: str) -> "Period":
+    def around(cls, day: date, grain: str) -> Period:
         if grain == Grain.WEEK:
             monday = day - day.weekday() * DAY
             return cls(monday, monday + 6 * DAY)
@@ -36,7 +36,7 @@ class Period(NamedTuple):
     def days(self) -> Iterator[date]:
         return map(date.fromordinal, range(self.first.toordinal(), self.last.toordinal() + 1))
 
-    def split(self, grain: str) -> Iterator["Period"]:
+    def split(self, grain: str) -> Iterator[Period]:
         """The whole days, weeks or months that it touches."""
         day = self.first
         while day <= self.last:
@@ -44,14 +44,14 @@ class Period(NamedTuple):
             yield period
             day = period.last + DAY
 
-    def inner(self, grain: str) -> "Period":
+    def inner(self, grain: str) -> Period:
         """The part that whole weeks or months fill, which may be empty."""
         return Period(
             Period.around(self.first - DAY, grain).last + DAY,
             Period.around(self.last + DAY, grain).first - DAY,
         )
 
-    def previous(self) -> "Period":
+    def previous(self) -> Period:
         """The month before a calendar month; otherwise as many days as it has."""
         if self == Period.around(self.first, Grain.MONTH):
             return Period.around(self.first - DAY, Grain.MONTH)

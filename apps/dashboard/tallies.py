@@ -40,7 +40,7 @@ class Tally(NamedTuple):
         return self.negative + self.neutral + self.positive
 
     @classmethod
-    def of(cls, sentiments: Iterable[str]) -> "Tally":
+    def of(cls, sentiments: Iterable[str]) -> Tally:
         return cls(**Counter(sentiments))
 
 

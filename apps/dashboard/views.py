@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from csp.decorators import csp_replace
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -13,6 +12,7 @@ from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.csp import csp_override
 from django.views.generic import TemplateView, View
 from django.views.i18n import JavaScriptCatalog
 
@@ -67,7 +67,9 @@ class Page(InChosenLanguage, TemplateView):
         )
 
 
-@method_decorator([xframe_options_exempt, csp_replace({"frame-ancestors": ["*"]})], name="dispatch")
+@method_decorator(
+    [xframe_options_exempt, csp_override(settings.SECURE_CSP | {"frame-ancestors": ["*"]})], name="dispatch"
+)
 class Embed(Page):
     """The only page that other sites may frame, and only for a public monitor."""
 

@@ -43,7 +43,7 @@ GOVERNMENT = re.compile(r"\.(?:(?:go|mil|desa)\.id|gov|gov\.[a-z]{2})$")
 
 
 @cache
-def _suffixes() -> "TLDExtract":
+def _suffixes() -> TLDExtract:
     from tldextract import TLDExtract
 
     return TLDExtract(suffix_list_urls=(), cache_dir=None, extra_suffixes=["example", "test"])

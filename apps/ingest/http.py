@@ -89,7 +89,7 @@ def origin(url: str | httpx.URL) -> tuple[str, str, int | None]:
     try:
         parts = httpx.URL(url)
         return parts.scheme, parts.host, parts.port
-    except (httpx.InvalidURL, ValueError):
+    except httpx.InvalidURL, ValueError:
         return "", "", None
 
 
@@ -227,7 +227,7 @@ def _retry_after(response: httpx.Response) -> float:
         if value.isdigit():
             return min(float(value), MAX_RETRY_AFTER)
         moment = parsedate_to_datetime(value)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return 0
     moment = moment.replace(tzinfo=moment.tzinfo or UTC)
     return min((moment - timezone.now()).total_seconds(), MAX_RETRY_AFTER)

@@ -67,7 +67,7 @@ def _inside_google_id(google_id: str) -> str:
             return ""
         start, length = (4, message[3]) if message[3] < 128 else (5, message[3] - 128 + message[4] * 128)
         return message[start : start + length].decode()
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         return ""
 
 

@@ -63,13 +63,13 @@ class Row:
     todo: int
     sited: bool  # Its outlet has a host.
     changed: bool = False
-    merged_into: "Row | None" = None
+    merged_into: Row | None = None
 
     def values(self) -> tuple[object, ...]:
         content = (self.title, self.url, self.media_id, self.day, self.language)
         return (self.id, *content, self.story, self.file_only, self.todo)
 
-    def survivor(self) -> "Row":
+    def survivor(self) -> Row:
         row = self
         while row.merged_into:
             row = row.merged_into
@@ -82,7 +82,7 @@ class Row:
         self.title, self.story = title, keys.story(titles.fold(title) or title, self.day, realm)
         self.owe(Todo.LABEL)
 
-    def learn(self, other: "Row", realm: str) -> None:
+    def learn(self, other: Row, realm: str) -> None:
         """Keep what was seen first, but fill its gaps, and trust the outlet's own words over a file's."""
         published = self.file_only and not other.file_only
         if published:

@@ -6,7 +6,6 @@ A task stops after a spell and queues itself again behind the others, so that no
 import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from typing import TypeVar
 
 from apps.ingest import applying, feeds, google, mending, rounds
 from apps.ingest.models import Monitor
@@ -14,7 +13,6 @@ from newsmonitor.background import COLLECTION, enqueue
 from newsmonitor.locks import lock
 
 SPELL = 180.0  # seconds
-T = TypeVar("T")
 
 
 def collect_now(monitor: Monitor) -> None:
@@ -70,7 +68,7 @@ def apply_keywords(monitor_id: int) -> None:
         applying.apply(monitor)
 
 
-def _for_a_spell(task: Callable[[], None], work: Callable[[], Iterable[T]]) -> Iterator[T]:
+def _for_a_spell[T](task: Callable[[], None], work: Callable[[], Iterable[T]]) -> Iterator[T]:
     deadline = time.monotonic() + SPELL
     with lock(task.__name__, wait=False) as taken:
         for piece in work() if taken else []:

@@ -1,4 +1,5 @@
 import pytest
+from django.core.mail import mailers
 
 from newsmonitor import environment as env
 from newsmonitor.errors import UserError
@@ -32,10 +33,11 @@ def test_a_wrong_value_is_named_and_not_repeated(monkeypatch, parse, text):
     assert "rahasia" not in str(refusal.value)
 
 
-def test_a_mail_server_gets_its_schemes_port_and_a_decoded_password():
-    mail = env.smtp_url("smtp+tls://me%40dinkes.example:p%2Fw@mail.example")
-    assert (mail["EMAIL_HOST_USER"], mail["EMAIL_HOST_PASSWORD"]) == ("me@dinkes.example", "p/w")
-    assert (mail["EMAIL_PORT"], mail["EMAIL_USE_TLS"]) == (587, True)
+def test_a_mail_server_gets_its_schemes_port_and_a_decoded_password(settings):
+    options = env.smtp_url("smtp+tls://me%40dinkes.example:p%2Fw@mail.example")
+    settings.MAILERS = {"default": {"OPTIONS": options}}
+    mail = mailers.default
+    assert (mail.username, mail.password, mail.port, mail.use_tls) == ("me@dinkes.example", "p/w", 587, True)
 
 
 def test_a_misspelt_name_is_pointed_out(monkeypatch):

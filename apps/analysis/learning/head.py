@@ -39,7 +39,7 @@ class Inputs(NamedTuple):
     vectors: np.ndarray  # (texts, width), as the model gives them.
     prior: np.ndarray | None = None  # (texts, labels): the shipped model's calibrated scores.
 
-    def take(self, rows: Sequence[int]) -> "Inputs":
+    def take(self, rows: Sequence[int]) -> Inputs:
         prior = None if self.prior is None else self.prior[list(rows)]
         return Inputs([self.texts[row] for row in rows], self.vectors[list(rows)], prior)
 
@@ -63,7 +63,7 @@ class LightHead:
         multi: bool = False,
         weights: Sequence[float] | None = None,
         seed: int = 0,
-    ) -> "LightHead":
+    ) -> LightHead:
         """`truth` has each text's labels. The penalty is chosen on folds of these examples alone."""
         words = _hashed(inputs.texts)
         buckets, frequency = np.unique(words.indices, return_counts=True)
@@ -91,7 +91,7 @@ class LightHead:
         return stored.getvalue()
 
     @classmethod
-    def from_bytes(cls, stored: bytes) -> "LightHead":
+    def from_bytes(cls, stored: bytes) -> LightHead:
         with np.load(io.BytesIO(stored), allow_pickle=False) as arrays:
             fields: dict[str, Any] = dict(arrays)
         return cls(fields.pop("labels").tolist(), bool(fields.pop("multi")), **fields)
@@ -116,7 +116,7 @@ class Problem:
     shares: np.ndarray  # What each row counts for or, with several labels, each cell.
     multi: bool
 
-    def take(self, rows: np.ndarray) -> "Problem":
+    def take(self, rows: np.ndarray) -> Problem:
         features = Features(*(part[rows] for part in self.features))
         return Problem(features, self.targets[rows], self.shares[rows], self.multi)
 

@@ -35,7 +35,7 @@ class ModelFile:
     graph: bytes
 
     @classmethod
-    def read(cls, path: Path) -> "ModelFile":
+    def read(cls, path: Path) -> ModelFile:
         try:
             handle = path.open("rb")
         except OSError as error:

@@ -56,7 +56,7 @@ class Model:
         self.width: int = self._session.get_outputs()[1].shape[2]
 
     @classmethod
-    def load(cls, path: str | Path | None = None, threads: int | None = None) -> "Model":
+    def load(cls, path: str | Path | None = None, threads: int | None = None) -> Model:
         path = Path(path or SHIPPED)
         file = ModelFile.read(path)
         try:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
@@ -13,8 +13,6 @@ from apps.analysis.models import Fact
 from apps.analysis.models.topics import Topic
 from apps.analysis.topics.vectors import unit
 from apps.ingest.models import Monitor
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +33,7 @@ class Branch(NamedTuple):
 
     topics: list[int]
     height: float
-    children: list["Branch"]
+    children: list[Branch]
 
     def describe(self) -> dict[str, Any]:
         return self._asdict() | {"children": [child.describe() for child in self.children]}
@@ -89,6 +87,6 @@ def _entry(pk: int, parts: list[Topic]) -> Entry:
     )
 
 
-def _in_turn(lists: list[list[Item]]) -> list[Item]:
+def _in_turn[Item](lists: list[list[Item]]) -> list[Item]:
     """The first of each list, then the second of each, with no repeats."""
     return [item for item in dict.fromkeys(chain(*zip_longest(*lists))) if item is not None]

@@ -23,7 +23,7 @@ class Tasks:
     kinds: list[str]
 
     @classmethod
-    def of(cls, examples: Sequence[Example]) -> "Tasks":
+    def of(cls, examples: Sequence[Example]) -> Tasks:
         sets = label_sets(examples)
         kinds = sorted({span.kind for example in examples for span in example.spans or []})
         if not sets and not kinds:
@@ -56,7 +56,7 @@ class Dataset:
     targets: dict[str, torch.Tensor] = field(default_factory=dict)
 
     @classmethod
-    def unlabelled(cls, tokenizer: Tokenizer, texts: Sequence[str]) -> "Dataset":
+    def unlabelled(cls, tokenizer: Tokenizer, texts: Sequence[str]) -> Dataset:
         encoded = [encode(tokenizer, text) for text in texts]
         ids = np.full((len(texts), max(len(each.ids) for each in encoded)), -1, np.int32)
         anchors = np.full((len(texts), max(1, *(len(each.anchors) for each in encoded))), -1, np.int16)
@@ -66,13 +66,13 @@ class Dataset:
         return cls(torch.from_numpy(ids), torch.from_numpy(anchors))
 
     @classmethod
-    def labelled(cls, tokenizer: Tokenizer, examples: Sequence[Example], tasks: Tasks) -> "Dataset":
+    def labelled(cls, tokenizer: Tokenizer, examples: Sequence[Example], tasks: Tasks) -> Dataset:
         data = cls.unlabelled(tokenizer, [example.text for example in examples])
         data.targets = known_targets(examples, tasks, data.anchors.shape[1])
         return data
 
     @classmethod
-    def joined(cls, parts: Sequence["Dataset"]) -> "Dataset":
+    def joined(cls, parts: Sequence[Dataset]) -> Dataset:
         """A target of the first part that another lacks is unknown there."""
         targets = {}
         for name, first in parts[0].targets.items():
@@ -86,10 +86,10 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def __getitem__(self, rows: torch.Tensor | slice) -> "Dataset":
+    def __getitem__(self, rows: torch.Tensor | slice) -> Dataset:
         return Dataset(self.ids[rows], self.anchors[rows], {k: v[rows] for k, v in self.targets.items()})
 
-    def to(self, device: torch.device) -> "Dataset":
+    def to(self, device: torch.device) -> Dataset:
         targets = {name: target.to(device) for name, target in self.targets.items()}
         return Dataset(self.ids.to(device), self.anchors.to(device), targets)
 
@@ -105,7 +105,7 @@ class Dataset:
         turns = range(len(starts)) if seed is None else random.permutation(len(starts))
         return [(rows[i], most_tokens[i], max(1, most_words[i])) for i in turns]
 
-    def batch(self, rows: torch.Tensor, tokens: int, words: int) -> "Dataset":
+    def batch(self, rows: torch.Tensor, tokens: int, words: int) -> Dataset:
         targets = {k: (v[rows, :words] if k == "tags" else v[rows]).float() for k, v in self.targets.items()}
         return Dataset(self.ids[rows, :tokens].long(), self.anchors[rows, :words].long(), targets)
 

@@ -59,7 +59,7 @@ class PageOptions(ExportOptions):
         if "cursor" in attrs:
             try:
                 attrs |= _read_cursor(attrs["cursor"], mirroring)
-            except (ValueError, serializers.ValidationError):
+            except ValueError, serializers.ValidationError:
                 raise serializers.ValidationError(
                     {"cursor": _("This is not a cursor from `next`.")}
                 ) from None

@@ -38,7 +38,7 @@ class Turn:
 
     lock = threading.Lock()
 
-    def __init__(self, chunks: Generator[str, None, None]) -> None:
+    def __init__(self, chunks: Generator[str]) -> None:
         if not self.lock.acquire(blocking=False):
             raise Throttled(30, _("Another long download is under way. Choose fewer days, or wait."))
         self.chunks, self.held = chunks, True

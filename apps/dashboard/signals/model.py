@@ -44,7 +44,7 @@ class Days(NamedTuple):
     reach: NDArray[np.int_]  # Measures by days. A day is compared only with days that equal it in all.
 
     @classmethod
-    def alike(cls, length: int) -> "Days":
+    def alike(cls, length: int) -> Days:
         return cls(np.ones(length, bool), np.ones(length, bool), np.zeros((1, length), int))
 
     def history(self) -> NDArray[np.int_]:

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.mail import EmailMultiAlternatives, get_connection
+from django.core.mail import EmailMultiAlternatives, mailers
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -25,9 +25,9 @@ MOST_TRIES = 78  # Three days.
 
 def obstacle() -> str:
     """Why no e-mail can be sent, if none can."""
-    if not settings.EMAIL_HOST:
+    if not (host := settings.MAILERS["default"].get("OPTIONS", {}).get("host")):
         return _("No e-mail can be sent until NEWSMONITOR_SMTP_URL names a mail server.")
-    if settings.OFFLINE and not is_loopback(settings.EMAIL_HOST):
+    if settings.OFFLINE and not is_loopback(host):
         return _("The mail server is out of reach, because NEWSMONITOR_OFFLINE is set.")
     return ""
 
@@ -66,7 +66,7 @@ def deliver() -> None:
 
 def _send(letter: Letter) -> bool:
     """Return whether the server could be reached."""
-    row, server, reached = Letter.objects.filter(pk=letter.pk), get_connection(), False
+    row, server, reached = Letter.objects.filter(pk=letter.pk), mailers.default, False
     headers = {"Message-ID": letter.message_id, "Auto-Submitted": "auto-generated"}
     message = EmailMultiAlternatives(
         letter.subject, letter.text, to=[letter.recipient.email], headers=headers

@@ -1,7 +1,7 @@
 """Who may read and correct headlines in the admin. Private monitors need `ingest.view_monitor` as well."""
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import cast
 
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
@@ -16,14 +16,14 @@ CORRECT = "ingest.change_headline"
 TEACH = "geo.add_place"
 READ_PRIVATE = "ingest.view_monitor"
 
-Rows = TypeVar("Rows", bound=QuerySet)
-
 
 def needs(permission: str | list[str], view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return admin.site.admin_view(permission_required(permission, raise_exception=True)(view))
 
 
-def readable(rows: Rows, user: User | AnonymousUser, headline_field: str = "headline") -> Rows:
+def readable[Rows: QuerySet](
+    rows: Rows, user: User | AnonymousUser, headline_field: str = "headline"
+) -> Rows:
     """Those of the rows whose headline the user may see."""
     if user.has_perm(READ_PRIVATE):
         return rows

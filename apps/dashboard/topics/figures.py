@@ -29,7 +29,7 @@ class Start(Func):
     """The first day of a day's week or month. Django's Trunc would go through time zones, row by row."""
 
     template = "date_trunc('%(grain)s', %(expressions)s::timestamp)::date"
-    output_field: "DateField[Any, Any]" = DateField()
+    output_field: DateField[Any, Any] = DateField()
 
 
 def topic_figures(selection: HeadlineFilter, grain: Grain | None = None, limit: int | None = None) -> Figures:

@@ -25,7 +25,7 @@ class Sample(NamedTuple):
     of: int
 
     @classmethod
-    def draw(cls, selection: HeadlineFilter) -> "Sample":
+    def draw(cls, selection: HeadlineFilter) -> Sample:
         """All of a selection's headlines, or about SIZE of them."""
         facts, total = selection.facts(), tallies.total(selection).headlines
         if total > SIZE:

@@ -131,7 +131,7 @@ def _read(written: str) -> Readings:
 def _date(year: int, month: int, day: int, shift: int) -> dt.date | None:
     try:
         return dt.date(year, month, day) + dt.timedelta(shift)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

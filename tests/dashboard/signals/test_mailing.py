@@ -39,8 +39,7 @@ def clock(monkeypatch):
 @pytest.fixture
 def stopped(settings):
     server = MailServer()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    settings.MAILERS = {"default": {"OPTIONS": {"host": "127.0.0.1", "port": server.port}}}
     return server
 
 
@@ -203,7 +202,7 @@ def test_curators_can_send_a_whole_briefing_at_once(server, dengue, api, viewer)
     ("host", "cause"), [("", "NEWSMONITOR_SMTP_URL"), ("mail.example", "NEWSMONITOR_OFFLINE")]
 )
 def test_the_admin_says_why_nothing_can_be_sent(admin_client, settings, host, cause):
-    settings.EMAIL_HOST = host
+    settings.MAILERS = {"default": {"OPTIONS": {"host": host}}}
 
     assert cause in admin_client.get(reverse("admin:dashboard_recipient_changelist")).text
 
