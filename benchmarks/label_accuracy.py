@@ -68,7 +68,7 @@ def bag_of_words(label_set: LabelSet, train: Sequence[Example], texts: Sequence[
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), min_df=2, sublinear_tf=True),
     )
-    regression = LogisticRegression(C=3, class_weight="balanced", solver="liblinear")
+    regression = LogisticRegression(alpha=0.3, class_weight="balanced", solver="liblinear")
     pipeline = make_pipeline(features, OneVsRestClassifier(regression))
     known, labels = [row.text for row in rows], [row.labels[label_set.slug] for row in rows]
     if not label_set.multi:

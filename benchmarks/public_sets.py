@@ -78,7 +78,7 @@ def entities(folder: Path) -> Iterator[Row]:
         Words(file, read_examples(folder / f"{part}.txt")) for part in ("train", "valid", "test")
     )
     states, tags = np.concatenate(train.states), np.concatenate(train.tags)
-    heads = [LogisticRegression(C=strength, max_iter=300).fit(states, tags) for strength in (0.1, 1, 10)]
+    heads = [LogisticRegression(alpha=alpha, max_iter=300).fit(states, tags) for alpha in (10, 1, 0.1)]
     best = max(heads, key=lambda head: valid.tally(head).micro_f1().value)
     yield folder.name, "with a fitted head", test.tally(best).micro_f1()
 

@@ -8,11 +8,11 @@ from contextlib import ExitStack
 from newsmonitor.errors import UserError
 
 WITHOUT_DATABASE = {
-    *("help", "version", "check", "diffsettings", "makemessages", "compilemessages", "spectacular"),
+    *("help", "version", "diffsettings", "makemessages", "compilemessages"),
     *("train", "evaluate"),  # These open it themselves when they are asked for staff's labels.
     *("start", "web", "backup", "restore"),  # These first make sure of their port or file.
 }
-WITHOUT_MIGRATING = {"dbshell", "makemigrations", "showmigrations", "sqlmigrate"}
+WITHOUT_MIGRATING = {"check", "dbshell", "makemigrations", "showmigrations", "spectacular", "sqlmigrate"}
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 

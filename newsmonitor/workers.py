@@ -8,7 +8,7 @@ import time
 import uuid
 from contextlib import suppress
 from datetime import timedelta
-from multiprocessing import Event, RawValue
+from multiprocessing import Event, RawValue, set_start_method
 from pathlib import Path
 from typing import Any
 
@@ -148,6 +148,7 @@ def run_cluster() -> None:
     """Run the cluster named by Q_CLUSTER_NAME, as the leader of its own process group."""
     if Conf.CLUSTER_NAME == ANALYSIS:
         _yield_to_visitors()
+    set_start_method("fork")  # As django-q2 starts its processes. Locks made any other way outlive a kill -9.
     pre_execute.connect(_begin)
     post_execute_in_worker.connect(_end)
     Guard(Event(), Event(), uuid.uuid4())

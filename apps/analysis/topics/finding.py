@@ -68,8 +68,8 @@ class Corpus:
         for label in np.unique(labels[labels != NONE]):
             (members,) = np.nonzero(labels == label)
             members = members[np.argsort(-fits[members, label], kind="stable")]
-            words = self._words(members)
-            clusters.append(Cluster(self._name(members, words), words, *profiles[label], members))
+            words, (centre, terms) = self._words(members), profiles[label]
+            clusters.append(Cluster(self._name(members, words), words, centre, terms, members))
         return sorted(clusters, key=lambda cluster: -len(cluster.members))
 
     def _join_alike(self, labels: np.ndarray) -> np.ndarray:

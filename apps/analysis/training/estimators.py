@@ -34,7 +34,9 @@ class Estimator:
 
 BOOSTED = {"n_estimators": 100, "learning_rate": 0.15, "colsample_bytree": 0.5, "max_bin": 31, "n_jobs": 1}
 ESTIMATORS = {
-    "logistic": Estimator("sklearn.linear_model.LogisticRegression", {"max_iter": 300}, {"C": [1, 3, 10]}),
+    "logistic": Estimator(
+        "sklearn.linear_model.LogisticRegression", {"max_iter": 300}, {"alpha": [1, 0.3, 0.1]}
+    ),
     "svm": Estimator("sklearn.svm.LinearSVC", grid={"C": [0.1, 0.3, 1]}),
     "bayes": Estimator("sklearn.naive_bayes.MultinomialNB", grid={"alpha": [0.1, 0.3, 1]}),
     "knn": Estimator(

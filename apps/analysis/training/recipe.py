@@ -240,7 +240,7 @@ def is_short(text: str) -> bool:
 def doubtful_first(titles: Sequence[str], labelled: Sequence[Example]) -> list[str]:
     """By how sure a bag of words is of each title's sentiment."""
     bag = make_pipeline(
-        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LogisticRegression(C=5, max_iter=500)
+        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LogisticRegression(alpha=0.2, max_iter=500)
     )
     bag.fit([row.text for row in labelled], [row.labels["sentiment"] for row in labelled])
     return [titles[index] for index in np.argsort(bag.predict_proba(titles).max(axis=1), kind="stable")]

@@ -1,10 +1,11 @@
 """Bulk actions on headlines. Those for labels and monitors are made for each request."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin import Action, ActionLocation
 from django.contrib.admin.helpers import ActionForm
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
@@ -18,8 +19,6 @@ from apps.dashboard.admin.filters import chosen_monitors, province_choices
 from apps.dashboard.admin.long_lists import LongListAdmin
 from apps.dashboard.staff.access import signed_in
 from apps.ingest.models import Headline, Todo
-
-Action = tuple[Callable[..., None], str, str]
 
 
 class ProvinceActionForm(ActionForm):
@@ -43,8 +42,8 @@ def _saying(field: str, word: Word, description: str) -> Action:
     def action(model_admin: LongListAdmin, request: HttpRequest, rows: QuerySet[Headline]) -> None:
         model_admin.report(request, correct(_ids(rows), signed_in(request), {field: word}, via=Via.BULK))
 
-    # The admin takes a description for a format string.
-    return action, f"{field}={''.join(word or [])}", description.replace("%", "%%")
+    text = description.replace("%", "%%")  # The admin takes it for a format string.
+    return Action(action, f"{field}={''.join(word or [])}", text, text, [ActionLocation.CHANGE_LIST])
 
 
 @admin.action(description=_("Provinces: add the chosen one"), permissions=["change"])

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin import Action, ActionLocation
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
@@ -66,10 +67,12 @@ class HeadlineAdmin(LongListAdmin):
 
     # The list
 
-    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
-        actions = super().get_actions(request)
-        if self.has_change_permission(request):
-            words = {action[1]: action for action in headline_actions.word_actions(request)}
+    def get_actions(
+        self, request: HttpRequest, action_location: ActionLocation = ActionLocation.CHANGE_LIST
+    ) -> dict[str, Action]:
+        actions = super().get_actions(request, action_location)
+        if action_location == ActionLocation.CHANGE_LIST and self.has_change_permission(request):
+            words = {action.name: action for action in headline_actions.word_actions(request)}
             return words | dict(sorted(actions.items(), key=lambda item: item[0] == "delete_selected"))
         return actions
 

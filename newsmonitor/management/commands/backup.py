@@ -12,6 +12,7 @@ from newsmonitor.progress import progress
 
 class Command(BaseCommand):
     help = "Save the database, the secret key and trained models in one file. The server can keep running."
+    requires_system_checks: list[str] = []  # They need the database, which is not up yet.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="the file to write; an earlier backup there is replaced")

@@ -17,6 +17,7 @@ from newsmonitor.progress import progress
 
 class Command(BaseCommand):
     help = "Open a backup in this data folder, or in the database in DATABASE_URL."
+    requires_system_checks: list[str] = []  # They need the database, which is not up yet.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="a file that `backup` wrote")

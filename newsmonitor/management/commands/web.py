@@ -15,6 +15,7 @@ from newsmonitor.locks import lock
 
 class Command(BaseCommand):
     help = "Run the web server without the workers."
+    requires_system_checks: list[str] = []  # They need the database, which is not up yet.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (%(default)s)")
