@@ -148,7 +148,8 @@ def run_cluster() -> None:
     """Run the cluster named by Q_CLUSTER_NAME, as the leader of its own process group."""
     if Conf.CLUSTER_NAME == ANALYSIS:
         _yield_to_visitors()
-    set_start_method("fork")  # As django-q2 starts its processes. Locks made any other way outlive a kill -9.
+    # As django-q2 starts its processes. Locks made for any other method would outlive a kill -9.
+    set_start_method("fork", force=True)
     pre_execute.connect(_begin)
     post_execute_in_worker.connect(_end)
     Guard(Event(), Event(), uuid.uuid4())
