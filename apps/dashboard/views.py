@@ -1,5 +1,6 @@
 """The public pages. They hold no figures: their modules ask the API."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
@@ -67,9 +68,13 @@ class Page(InChosenLanguage, TemplateView):
         )
 
 
-@method_decorator(
-    [xframe_options_exempt, csp_override(settings.SECURE_CSP | {"frame-ancestors": ["*"]})], name="dispatch"
-)
+def allowing(directive: str, *sources: str) -> Callable[[Any], Any]:
+    """A view decorator that loosens one directive of the content security policy."""
+    policy: dict[str, Any] = {**settings.SECURE_CSP, directive: sources}
+    return csp_override(policy)
+
+
+@method_decorator([xframe_options_exempt, allowing("frame-ancestors", "*")], name="dispatch")
 class Embed(Page):
     """The only page that other sites may frame, and only for a public monitor."""
 
