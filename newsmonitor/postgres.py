@@ -35,6 +35,7 @@ OPTIONS = {
     "log_min_error_statement": "panic",  # Statements hold tokens and private headlines.
 }
 PATIENCE = 600  # seconds; recovery after a crash can be long
+CLEAN_STOP = 20  # seconds
 
 
 def installations() -> dict[int, Path]:
@@ -172,10 +173,12 @@ class Cluster:
 
     def _stop(self) -> None:
         with self._lock_file("server") as server:
-            deadline = time.monotonic() + PATIENCE
-            while not _take(server) and time.monotonic() < deadline:
+            started = time.monotonic()
+            while not _take(server) and (waited := time.monotonic() - started) < PATIENCE:
+                # A clean shutdown that is asked for during recovery can hang. An immediate one loses nothing.
+                how = signal.SIGINT if waited < CLEAN_STOP else signal.SIGQUIT
                 with suppress(IndexError, ValueError, ProcessLookupError):
-                    os.kill(int(self._pid_lines()[0]), signal.SIGINT)  # A fast, clean shutdown.
+                    os.kill(int(self._pid_lines()[0]), how)
                 time.sleep(0.02)
         if self._server:
             self._server.wait()

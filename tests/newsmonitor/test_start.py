@@ -6,6 +6,7 @@ import stat
 import pytest
 
 from apps.dashboard.seed import CURATOR
+from newsmonitor import postgres
 from tests.installation import Installation, descendants, eventually, processes
 
 
@@ -109,6 +110,16 @@ def test_sigterm_to_an_ordinary_command_stops_its_database(site):
     assert command.wait() == 128 + signal.SIGTERM
     assert everything
     eventually(lambda: not everything.keys() & processes().keys(), seconds=5)
+
+
+def test_a_database_whose_clean_stop_hangs_is_stopped_all_the_same(site, monkeypatch):
+    monkeypatch.setattr(postgres, "CLEAN_STOP", 0.5)
+    with site.cluster.in_use():
+        [postmaster] = site.postmaster()
+        everything = descendants(postmaster)
+        [checkpointer] = [pid for pid, line in everything.items() if "checkpointer" in line]
+        os.kill(checkpointer, signal.SIGSTOP)
+    assert not {postmaster, *everything} & processes().keys()
 
 
 def test_a_taken_port_is_refused_before_the_database_is_made(tmp_path):
