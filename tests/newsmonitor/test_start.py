@@ -114,6 +114,7 @@ def test_sigterm_to_an_ordinary_command_stops_its_database(site):
 
 def test_a_database_whose_clean_stop_hangs_is_stopped_all_the_same(site, monkeypatch):
     monkeypatch.setattr(postgres, "CLEAN_STOP", 0.5)
+    site.home.mkdir(exist_ok=True)
     with site.cluster.in_use():
         [postmaster] = site.postmaster()
         everything = descendants(postmaster)
