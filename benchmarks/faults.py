@@ -36,20 +36,22 @@ UNDER_WAY = """SELECT FROM pg_stat_activity WHERE application_name = 'newsmonito
     AND query !~ 'django_migrations|pg_catalog|set_config|^$'"""
 VICTIMS = ["command", "worker", "worker", "web server", "supervisor", "PostgreSQL", "PostgreSQL backend"]
 ACCOUNT = "print(Token.objects.create(user=User.objects.create_superuser('curator')).key)"
-# Ids differ between runs, so a headline goes by its title.
+# Ids differ between runs, so a headline goes by its title and a monitor by its slug.
 OF_HEADLINE = "JOIN ingest_headline h ON h.id = headline_id"
+SLUG = "(SELECT slug FROM ingest_monitor WHERE id = monitor_id)"
 OUTCOME = {
     "headlines": "SELECT title, url, published_on, todo FROM ingest_headline",
-    "memberships": f"SELECT title, monitor_id FROM ingest_membership {OF_HEADLINE}",
+    "memberships": f"SELECT title, {SLUG} FROM ingest_membership {OF_HEADLINE}",
     "labels": f"SELECT title, set_id, model_values, confidence, values FROM analysis_label {OF_HEADLINE}",
     "entities": f'SELECT title, start, "end", kind, province_id FROM analysis_entity {OF_HEADLINE}',
     "tags": f"SELECT title, province_id, basis, removed FROM analysis_provincetag {OF_HEADLINE}",
-    "facts": f"SELECT title, monitor_id, day, sentiment, tags, labels FROM analysis_fact {OF_HEADLINE}",
-    "counts": """SELECT to_jsonb(c) - 'id' FROM analysis_count c WHERE negative + neutral + positive <> 0""",
+    "facts": f"SELECT title, {SLUG}, day, sentiment, tags, labels FROM analysis_fact {OF_HEADLINE}",
+    "counts": f"""SELECT {SLUG}, to_jsonb(c) - 'id' - 'monitor_id' FROM analysis_count c
+        WHERE negative + neutral + positive <> 0""",
     "topics": f"""SELECT title, t.words FROM analysis_fact {OF_HEADLINE}
         JOIN analysis_topic t ON t.id = topic_id WHERE title LIKE 'Arsip%'""",
     "corrections": f"SELECT title, field, after FROM analysis_correction {OF_HEADLINE}",
-    "coverage": "SELECT monitor_id, source, day, status FROM ingest_coverage WHERE day < '2024-01-01'",
+    "coverage": f"SELECT {SLUG}, source, day, status FROM ingest_coverage WHERE day < '2024-01-01'",
 }
 
 
