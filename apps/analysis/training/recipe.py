@@ -41,9 +41,10 @@ HEALTH = re.compile(
 LAYERS = 10
 MOST_WORDS = 32
 CHUNK = 5000
-TEACHING = Schedule(rate=8e-5, epochs=2, batch=64, crf=False, dropout=0.0, frozen=3)
+OWN_SHARE = 0.4  # Of the sentiment that the student is taught: its errors are unlike the teacher's.
+TEACHING = Schedule(rate=7e-5, epochs=1, batch=32, crf=False, dropout=0.0, frozen=4)
 STARTING = Schedule(rate=2e-4, epochs=1, batch=64, dropout=0.0)
-DISTILLING = Schedule(rate=2.5e-4, epochs=2, batch=128, dropout=0.0)
+DISTILLING = Schedule(rate=1.8e-4, epochs=1, batch=64, dropout=0.0)
 
 
 @dataclass
@@ -54,7 +55,8 @@ class Recipe:
     teacher: str = "FacebookAI/xlm-roberta-base"
     student: str = encoders.MINILM
     english: str = "google-bert/bert-base-uncased"  # Only its vocabulary is used, as a list of words.
-    asked: int = 50_000  # Texts that the teacher labels.
+    teacher_layers: int = 10
+    asked: int = 25_000  # Texts that the teacher labels.
     teaching: Schedule = TEACHING
     starting: Schedule = STARTING
     distilling: Schedule = DISTILLING
@@ -142,7 +144,8 @@ class Recipe:
             torch.manual_seed(0)
             tokenizer = self.tokenizer("teacher")
             lessons = Dataset.labelled(tokenizer, self.lessons, self.tasks)
-            network = self.train("teacher", self.network("teacher"), lambda: lessons, self.teaching)
+            network = self.network("teacher", self.teacher_layers)
+            network = self.train("teacher", network, lambda: lessons, self.teaching)
             before = {name: value.clone() for name, value in network.state_dict().items()}
             revising = replace(self.teaching, rate=self.teaching.rate / 2, epochs=1, batch=32)
             network = self.train("teacher-revised", network, lambda: self.revision("teacher"), revising)
@@ -170,20 +173,25 @@ class Recipe:
 
         return self.step("questions", make)
 
-    def answers(self) -> Dataset:
+    def answers(self, layers: int) -> Dataset:
         """The questions in the student's tokens, with the teacher's probabilities as targets."""
         teacher, questions = self.exported_teacher(), self.questions()
-        parts = []
+        export(self.started(layers), self.tokenizer("student"), self.valid, self.work / "started.model")
+        student, parts = Model.load(self.work / "started.model"), []
         for start in range(0, len(questions), CHUNK):
 
             def make(texts: Sequence[str] = questions[start : start + CHUNK]) -> dict[str, Any]:
                 said, part = teacher.outputs(texts), Dataset.unlabelled(self.tokenizer("student"), texts)
-                scores = [probabilities(said.scores[each.slug], each.multi) for each in teacher.sets]
-                part.targets["scores"] = torch.from_numpy(np.hstack(scores)).half()
+                scores = {
+                    each.slug: probabilities(said.scores[each.slug], each.multi) for each in teacher.sets
+                }
+                own = probabilities(student.scores(texts)["sentiment"], False)
+                scores["sentiment"] += OWN_SHARE * (own - scores["sentiment"])
+                part.targets["scores"] = torch.from_numpy(np.hstack(list(scores.values()))).half()
                 part.targets["tags"] = torch.from_numpy(said.emissions).softmax(dim=2).half()
                 return vars(part)
 
-            parts.append(Dataset(**self.step(f"answers-{start}", make)))
+            parts.append(Dataset(**self.step(f"answers-{layers}-{start}", make)))
         return Dataset.joined(parts)
 
     def held_lessons(self) -> Dataset:
@@ -207,7 +215,7 @@ class Recipe:
 
     def distilled(self, layers: int) -> Network:
         def data() -> Dataset:
-            return Dataset.joined([self.held_lessons(), self.revision("student"), self.answers()])
+            return Dataset.joined([self.held_lessons(), self.revision("student"), self.answers(layers)])
 
         # This last training also gets it used to an activation that is quicker to run.
         network = self.network("student", layers, hidden_act=QUICK_GELU)

@@ -29,7 +29,7 @@ def test_the_recipe_makes_a_model_and_repeats_no_finished_step(
         (tmp_path / name).write_bytes(gzip.compress(b"title\nvaksin dbd gagal lagi\njadwal vaksin di ende\n"))
     short, log = recipe.Schedule(rate=5e-3, epochs=2, batch=64), []
     settings = {"teacher": tiny_encoder, "student": tiny_encoder, "english": tiny_encoder}
-    settings |= {"asked": 100, "teaching": short, "starting": short, "distilling": short}
+    settings |= {"teacher_layers": 1, "asked": 100, "teaching": short, "starting": short, "distilling": short}
 
     def build():
         log.clear()
