@@ -22,7 +22,7 @@ def train(tiny_encoder, tmp_path):
 
 @pytest.mark.parametrize("crf", ["--crf", "--no-crf"])
 def test_learns_one_label_several_labels_and_entities_at_once(train, labelled_file, crf):
-    model, _ = train(labelled_file, "--epochs", 25, "--layers", 1, crf)
+    model, _ = train(labelled_file, "--epochs", 40, "--layers", 1, crf)
     [prediction] = model.predict(["Vaksin haram gagal di Kota Batu"])
     assert prediction.answers["sentiment"].values == ["negative"]
     assert prediction.answers["concerns"].values == ["ineffective", "religious"]
