@@ -172,7 +172,7 @@ AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
 AXES_SENSITIVE_PARAMETERS = ["username"]  # Kept out of logs, as passwords get typed there.
 AXES_VERBOSE = False
 
-SECURE_CSP: dict[str, list[str]] = {
+SECURE_CSP = {
     "default-src": [CSP.SELF],
     "img-src": [CSP.SELF, "data:", "blob:"],
     "base-uri": [CSP.NONE],

@@ -157,6 +157,16 @@ class Recipe:
         self.step("teacher-exported", make)
         return Model.load(path)
 
+    def exported_student(self, layers: int) -> Model:
+        """After its first pass, as int8."""
+        path = self.work / f"student-{layers}-started.model"
+
+        def make() -> None:
+            export(self.started(layers), self.tokenizer("student"), self.valid, path)
+
+        self.step(f"student-{layers}-exported", make)
+        return Model.load(path)
+
     def questions(self) -> list[str]:
         """What is worth the teacher's time: scarce subjects, rare places, and titles whose words mislead."""
 
@@ -176,8 +186,7 @@ class Recipe:
     def answers(self, layers: int) -> Dataset:
         """The questions in the student's tokens, with the teacher's probabilities as targets."""
         teacher, questions = self.exported_teacher(), self.questions()
-        export(self.started(layers), self.tokenizer("student"), self.valid, self.work / "started.model")
-        student, parts = Model.load(self.work / "started.model"), []
+        student, parts = self.exported_student(layers), []
         for start in range(0, len(questions), CHUNK):
 
             def make(texts: Sequence[str] = questions[start : start + CHUNK]) -> dict[str, Any]:
